@@ -1,0 +1,43 @@
+package query
+
+// Kind says what a Term is. The zero Kind marks an absent term.
+type Kind uint8
+
+// The kinds of term.
+const (
+	KindVariable Kind = iota + 1
+	KindIRI
+	KindLiteral
+	KindBlank
+)
+
+// Term is an RDF term or a query variable. It is comparable, so it can key a map.
+type Term struct {
+	Kind Kind
+	// Value is the IRI, the literal's lexical form, or the name without "?" or "_:".
+	Value string
+	// Datatype is empty for plain and language-tagged strings.
+	Datatype string
+	// Lang is a lower-case language tag, or empty.
+	Lang string
+}
+
+// Var returns the variable ?name.
+func Var(name string) Term { return Term{Kind: KindVariable, Value: name} }
+
+// IRI returns the term <iri>.
+func IRI(iri string) Term { return Term{Kind: KindIRI, Value: iri} }
+
+// Literal returns a literal of the given datatype. An empty datatype and xsd:string are the same.
+func Literal(lexical, datatype string) Term {
+	if datatype == XSD+"string" {
+		datatype = ""
+	}
+	return Term{Kind: KindLiteral, Value: lexical, Datatype: datatype}
+}
+
+// IsVar reports whether t is a variable.
+func (t Term) IsVar() bool { return t.Kind == KindVariable }
+
+// IsZero reports whether t is absent.
+func (t Term) IsZero() bool { return t.Kind == 0 }
