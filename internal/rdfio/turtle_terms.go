@@ -1,0 +1,143 @@
+package rdfio
+
+import (
+	"fmt"
+	"regexp"
+	"strings"
+
+	"karl/query"
+)
+
+var number = regexp.MustCompile(`^[+-]?(?:(?:[0-9]+\.?[0-9]*|\.[0-9]+)[eE][+-]?[0-9]+|[0-9]*\.[0-9]+|[0-9]+)`)
+
+func (t *turtle) predicate() (query.Term, error) {
+	if t.next() == 'a' && t.keyword("a") {
+		return query.IRI(query.Type), nil
+	}
+	return t.name("a predicate")
+}
+
+func (t *turtle) object() (query.Term, error) {
+	switch c := t.next(); {
+	case c == '"' || c == '\'':
+		text, err := t.anyString()
+		if err != nil {
+			return query.Term{}, err
+		}
+		return t.literal(text, func() (query.Term, error) { return t.name("a datatype") })
+	case c == '+' || c == '-' || c == '.' || '0' <= c && c <= '9':
+		return t.number()
+	case t.keyword("true"):
+		return query.Literal("true", query.XSD+"boolean"), nil
+	case t.keyword("false"):
+		return query.Literal("false", query.XSD+"boolean"), nil
+	}
+	return t.resource("an object")
+}
+
+// resource reads any term but a literal.
+func (t *turtle) resource(what string) (query.Term, error) {
+	switch t.next() {
+	case '_':
+		return t.blankNode()
+	case '[', '(':
+		return t.nested()
+	}
+	return t.name(what)
+}
+
+// keyword passes a word if it comes next and does not merely begin a prefixed name.
+func (t *turtle) keyword(word string) bool {
+	rest, found := strings.CutPrefix(t.chunk[t.pos:], word)
+	return found && nameLength(t.chunk[t.pos:], false) == len(word) && !strings.HasPrefix(rest, ":") && t.take(word)
+}
+
+// prefix passes "prefix:" if that comes next.
+func (t *turtle) prefix() (prefix string, found bool) {
+	rest := t.chunk[t.pos:]
+	n := nameLength(rest, false)
+	if n == len(rest) || rest[n] != ':' {
+		return "", false
+	}
+	t.pos += n + 1
+	return rest[:n], true
+}
+
+// name reads an IRI, in angle brackets or as a prefixed name.
+func (t *turtle) name(what string) (query.Term, error) {
+	if t.next() == '<' {
+		return t.iri()
+	}
+	prefix, found := t.prefix()
+	if !found {
+		return query.Term{}, t.expected(what)
+	}
+	namespace, found := t.prefixes[prefix]
+	if !found {
+		return query.Term{}, t.errorf("the prefix %.40q is not declared", prefix+":")
+	}
+	rest := t.chunk[t.pos:]
+	local := rest[:nameLength(rest, true)]
+	t.pos += len(local)
+
+	if t.arena.Cap()-t.arena.Len() < len(namespace)+len(local) {
+		t.arena.Reset()
+		t.arena.Grow(chunkSize / 4)
+	}
+	start := t.arena.Len()
+	t.arena.WriteString(namespace)
+	t.arena.WriteString(strings.ReplaceAll(local, `\`, ""))
+	return query.IRI(t.arena.String()[start:]), nil
+}
+
+func (t *turtle) number() (query.Term, error) {
+	text := number.FindString(t.chunk[t.pos:])
+	t.pos += len(text)
+	switch {
+	case text == "":
+		return query.Term{}, t.expected("an object")
+	case strings.ContainsAny(text, "eE"):
+		return query.Literal(text, query.XSD+"double"), nil
+	case strings.Contains(text, "."):
+		return query.Literal(text, query.XSD+"decimal"), nil
+	}
+	return query.Literal(text, query.XSD+"integer"), nil
+}
+
+// anyString reads a string in single or triple quotes. In the latter CRLF is LF, as on the system that it came from.
+func (t *turtle) anyString() (string, error) {
+	quotes := `"""`
+	if !t.take(quotes) {
+		if quotes = `'''`; !t.take(quotes) {
+			return t.quoted()
+		}
+	}
+	var raw []byte
+	for first := t.line; ; {
+		switch {
+		case !t.more():
+			return "", &syntaxError{first, "a string has no closing " + quotes, true}
+		case len(raw) > maxText:
+			return "", &syntaxError{first, fmt.Sprintf("a string is longer than %d MiB", maxText>>20), true}
+		case t.take(quotes):
+			t.spent = t.line
+			return t.stringValue(string(raw))
+		}
+		from := t.pos
+		switch c := t.chunk[from]; {
+		case c == '\r' || c == '\n':
+			t.nextLine()
+			from = t.pos - 1
+		case t.take(`\\`), t.take(`\"`), t.take(`\'`):
+		default:
+			t.pos += 1 + longStringBytes.span(t.chunk[from+1:])
+			if err := t.checkText(t.chunk[from:t.pos]); err != nil {
+				return "", &syntaxError{t.line, notUTF8, true}
+			}
+		}
+		raw = append(raw, t.chunk[from:t.pos]...)
+	}
+}
+
+// longStringBytes are the bytes with no special meaning between triple quotes.
+var longStringBytes = allBut(0, "\"'\\\r\n")
