@@ -8,11 +8,13 @@ import (
 
 // parser reads tokens from left to right. Its methods panic with a refusal.
 type parser struct {
-	tokens []token
-	next   int
-	taken  map[Term]bool // the terms of the text, and the variables invented so far
-	blanks map[Term]Term // the variable that stands for each blank node
-	fresh  []Term        // the variables invented for blank nodes and paths
+	tokens    []token
+	next      int
+	uses      map[Term]int  // how often the text has each term
+	optionals int           // how many OPTIONAL groups were read
+	star      bool          // whether every variable is selected
+	blanks    map[Term]Term // the variable that stands for each blank node
+	fresh     []Term        // the variables invented for blank nodes and paths
 }
 
 func (p *parser) peek() token { return p.tokens[p.next] }
@@ -93,10 +95,9 @@ func (p *parser) natural() int {
 // invent returns a variable that the text does not use.
 func (p *parser) invent() Term {
 	v := Var("v" + strconv.Itoa(len(p.fresh)+1))
-	for p.taken[v] {
+	for p.uses[v] > 0 {
 		v.Value += "_"
 	}
-	p.taken[v] = true
 	p.fresh = append(p.fresh, v)
 	return v
 }

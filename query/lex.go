@@ -131,7 +131,7 @@ func (l *lexer) iri() (string, bool) {
 	if m == nil {
 		return "", false
 	}
-	namespace := cmp.Or(l.declared[m[1]], wellKnown[m[1]], alsoKnown[m[1]])
+	namespace := cmp.Or(l.declared[m[1]], Namespace(m[1]))
 	if namespace == "" && m[1] == "bif" {
 		refuse("bif:%s", m[2])
 	}

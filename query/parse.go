@@ -24,9 +24,9 @@ func Parse(text string) (q *Query, err error) {
 	if !utf8.ValidString(text) {
 		failAt(0, "the text is not UTF-8")
 	}
-	p := parser{tokens: lex(text), taken: map[Term]bool{}, blanks: map[Term]Term{}}
+	p := parser{tokens: lex(text), uses: map[Term]int{}, blanks: map[Term]Term{}}
 	for _, t := range p.tokens {
-		p.taken[t.term] = true
+		p.uses[t.term]++
 	}
 	q = p.query()
 	if p.next < len(p.tokens)-1 {
@@ -40,6 +40,7 @@ func (p *parser) query() *Query {
 	if !p.accept("ASK") {
 		p.expect("SELECT")
 		q.Form, q.Target = p.projection()
+		p.star = q.Target.IsZero()
 	}
 	for p.accept("FROM") { // published queries name DBpedia's default graph
 		if p.at("NAMED") || p.term("a graph", KindIRI) != IRI("http://dbpedia.org") {
@@ -79,7 +80,9 @@ func (p *parser) projection() (form Form, target Term) {
 		target, _ = p.match(projected)
 	}
 	if star := counted && target.IsZero(); !star && !target.IsVar() {
-		p.next = start
+		if p.next = start; bracketed {
+			refuse("an expression as the result")
+		}
 		p.fail("a variable")
 	}
 	p.refuseArithmetic()
@@ -88,6 +91,9 @@ func (p *parser) projection() (form Form, target Term) {
 	}
 	if bracketed {
 		p.expect(")")
+	}
+	for p.peek().term.IsVar() && p.uses[p.peek().term] == 1 { // a column that is always empty
+		p.next++
 	}
 	if p.peek().term.IsVar() || p.at("(", ",", "COUNT") {
 		refuse("more than one result column")

@@ -1,6 +1,10 @@
 package query
 
-import "strings"
+import (
+	"math"
+	"strconv"
+	"strings"
+)
 
 // filter reads a condition in parentheses.
 func (p *parser) filter() Expr {
@@ -89,8 +93,21 @@ func (p *parser) operand() Operand {
 	if o.Term.Kind == KindBlank {
 		failAt(p.peek().offset, "a blank node cannot be compared")
 	}
+	for o.As == Itself && p.accept("*") {
+		o.Term = product(o.Term, p.term("a number", KindLiteral, KindVariable))
+	}
 	p.refuseArithmetic()
 	return o
+}
+
+// product multiplies two numbers, as templates do to convert a unit: 2 * 3600.
+func product(a, b Term) Term {
+	x, okA := a.Number()
+	y, okB := b.Number()
+	if !okA || !okB || math.Abs(x*y) > 1<<53 {
+		refuse("arithmetic")
+	}
+	return numeral(strconv.FormatFloat(x*y, 'f', -1, 64))
 }
 
 // call reads a function of a term. The term is absent if none comes next.

@@ -1,13 +1,5 @@
 package query
 
-import "slices"
-
-// optional is an OPTIONAL group that waits for the FILTER(!BOUND(?v)) that makes it a negation.
-type optional struct {
-	group Group
-	own   map[Term]bool // its variables that nothing before it binds
-}
-
 var unbound = phrases(`(!BOUND(?_))`, `!BOUND(?_)`)
 
 // group reads a group with its braces.
@@ -28,10 +20,7 @@ func (p *parser) group() Group {
 		case p.accept("VALUES"):
 			g.Values = append(g.Values, p.values())
 		case p.accept("OPTIONAL"):
-			if len(optionals) == maxOptionals {
-				refuse("more than %d of OPTIONAL in a group", maxOptionals)
-			}
-			optionals = append(optionals, newOptional(p.group(), g))
+			optionals = append(optionals, p.optional(g)...)
 		case p.accept("FILTER", "NOT", "EXISTS"):
 			g.NotExists = append(g.NotExists, p.group())
 		case p.accept("FILTER", "(", "NOT", "EXISTS"):
@@ -49,33 +38,6 @@ func (p *parser) group() Group {
 	}
 	g.negate(optionals, missing)
 	return g
-}
-
-const maxOptionals = 16
-
-func newOptional(inner, before Group) optional {
-	own := inner.bound()
-	for v := range before.bound() {
-		delete(own, v)
-	}
-	return optional{inner, own}
-}
-
-// negate turns each optional group into NOT EXISTS. That keeps its meaning if one of its own
-// variables must be missing, and nothing else uses any of them.
-func (g *Group) negate(optionals []optional, missing []Term) {
-	for _, o := range optionals {
-		always := Group{Patterns: o.group.Patterns}.bound()
-		i := slices.IndexFunc(missing, func(v Term) bool { return o.own[v] && always[v] })
-		if i < 0 || slices.ContainsFunc((&Query{Where: *g}).Terms(), func(t Term) bool { return o.own[t] }) {
-			refuse("OPTIONAL")
-		}
-		missing = slices.Delete(missing, i, i+1)
-		g.NotExists = append(g.NotExists, o.group)
-	}
-	if len(missing) > 0 {
-		refuse("BOUND")
-	}
 }
 
 // union reads groups joined by UNION. A lone group of patterns joins g.

@@ -1,5 +1,10 @@
 package query
 
+import "cmp"
+
+// Namespace returns the namespace of a well-known prefix such as "dbo", or "" for any other.
+func Namespace(prefix string) string { return cmp.Or(wellKnown[prefix], alsoKnown[prefix]) }
+
 // wellKnown holds the prefixes that the printer uses and that a query may use without declaring them.
 // No namespace here is another's plus a name that the printer would shorten, so an IRI has one spelling.
 var wellKnown = map[string]string{
