@@ -1,0 +1,70 @@
+package handlers
+
+import (
+	"slices"
+
+	"karl/answer"
+	"karl/graph"
+)
+
+// understood shows how a question was read, with links that read it otherwise.
+type understood struct {
+	Spans    []span
+	Names    []linkedName
+	Readings []choice
+	Anyway   string // the link that answers with a reading that was too unsure
+}
+
+// span is a piece of the question: a linked name, or the text between two.
+type span struct {
+	Text   string
+	Linked bool
+}
+
+type linkedName struct {
+	Text   string
+	Entity shown
+	Others []choice
+}
+
+func (h *Handlers) understand(req answer.Request, a *answer.Answer) understood {
+	var u understood
+	done := 0
+	for _, l := range a.Links {
+		name := a.Question[l.Start:l.End]
+		if l.Start >= done {
+			u.Spans = append(u.Spans, span{Text: a.Question[done:l.Start]}, span{Text: name, Linked: true})
+			done = l.End
+		}
+		u.Names = append(u.Names, linkedName{Text: name, Entity: show(l.Entity, ""), Others: h.otherEntities(req.Question, l)})
+	}
+	u.Spans = append(u.Spans, span{Text: a.Question[done:]})
+
+	readAs := func(key string) string {
+		return h.href("/", answer.Request{Question: req.Question, Entity: req.Entity, Reading: key})
+	}
+	u.Readings = each(a.Others, func(r answer.Reading) choice {
+		return choice{Text: r.Words, Detail: percent(r.Confidence), Href: readAs(r.Key)}
+	})
+	if a.Reason == answer.Unsure && a.Key != "" && a.Key != req.Reading {
+		u.Anyway = readAs(a.Key)
+	}
+	return u
+}
+
+// otherEntities links to what else a name may mean. Namesakes are told apart by their IRIs.
+func (h *Handlers) otherEntities(question string, l answer.Link) []choice {
+	var choices []choice
+	for _, other := range l.Others {
+		if !isEntity(other) {
+			continue
+		}
+		c := choice{Text: other.Label, Href: h.href("/", answer.Request{Question: question, Entity: other.Term.Value})}
+		namesake := func(v graph.Value) bool { return v.Label == other.Label && v.Term != other.Term }
+		if namesake(l.Entity) || slices.ContainsFunc(l.Others, namesake) {
+			c.Detail = graph.LocalName(other.Term.Value)
+		}
+		choices = append(choices, c)
+	}
+	return choices
+}
