@@ -1,6 +1,7 @@
 package rdfio
 
 import (
+	"errors"
 	"fmt"
 	"strings"
 
@@ -19,13 +20,19 @@ type turtle struct {
 func parseTurtle(d *document) error {
 	t := &turtle{lexer: lexer{d, newLines(d.text)}, prefixes: map[string]string{}}
 	for t.next(); t.more(); t.next() {
-		t.spent = t.line
-		if err := t.sentence(); err != nil && t.failure() == nil {
-			if !d.forgive(err) {
-				return err
-			}
-			t.resume()
+		first := t.line
+		t.spent = first
+		err := t.sentence()
+		if err == nil || t.failure() != nil {
+			continue
 		}
+		if !d.forgive(err) {
+			if broken, ok := errors.AsType[*syntaxError](err); ok && broken.line > first {
+				broken.message += fmt.Sprintf(", in the statement that begins on line %d", first)
+			}
+			return err
+		}
+		t.resume()
 	}
 	return t.failure()
 }
@@ -69,9 +76,6 @@ func (t *turtle) closing(marks, what string) error {
 
 // end passes the mark that must come next.
 func (t *turtle) end(mark string) error {
-	if t.take(mark) {
-		return nil
-	}
 	err := t.closing(mark, `"`+mark+`"`)
 	if err == nil {
 		t.pos++
