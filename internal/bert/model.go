@@ -1,0 +1,103 @@
+// Package bert runs a frozen BERT checkpoint over text.
+package bert
+
+import (
+	"karl/internal/nn"
+	"karl/internal/torch"
+)
+
+// Config is what karl reads of a checkpoint's config.json.
+type Config struct {
+	Type       string  `json:"model_type"`
+	Activation string  `json:"hidden_act"`
+	Vocabulary int     `json:"vocab_size"`
+	Positions  int     `json:"max_position_embeddings"`
+	Segments   int     `json:"type_vocab_size"`
+	Width      int     `json:"hidden_size"`
+	Inner      int     `json:"intermediate_size"`
+	Heads      int     `json:"num_attention_heads"`
+	Layers     int     `json:"num_hidden_layers"`
+	Epsilon    float64 `json:"layer_norm_eps"`
+}
+
+// Model is a loaded checkpoint. It is safe for concurrent use.
+type Model struct {
+	Config
+	*Tokenizer
+	Name   string // on the hub, or its folder
+	Device torch.Device
+
+	params                     *nn.Params
+	words, positions, segments nn.Embedding
+	norm                       nn.LayerNorm
+	layers                     []layer
+}
+
+type layer struct {
+	attention          nn.Attention
+	up, down           nn.Linear
+	attended, finished nn.LayerNorm
+}
+
+// construct names the weights as transformers does.
+func (m *Model) construct(b nn.Builder) {
+	norm := func(b nn.Builder) nn.LayerNorm {
+		n := nn.NewLayerNorm(b.In("LayerNorm"), m.Width)
+		n.Epsilon = m.Epsilon
+		return n
+	}
+	m.words = nn.NewEmbedding(b.In("embeddings.word_embeddings"), m.Vocabulary, m.Width, 0)
+	m.positions = nn.NewEmbedding(b.In("embeddings.position_embeddings"), m.Positions, m.Width, 0)
+	m.segments = nn.NewEmbedding(b.In("embeddings.token_type_embeddings"), m.Segments, m.Width, 0)
+	m.norm = norm(b.In("embeddings"))
+	for i := range m.Layers {
+		b := b.In("encoder.layer").In(i)
+		square := func(name string) nn.Linear { return nn.NewLinear(b.In("attention").In(name), m.Width, m.Width) }
+		m.layers = append(m.layers, layer{
+			attention: nn.Attention{
+				Query: square("self.query"), Key: square("self.key"), Value: square("self.value"),
+				Out: square("output.dense"), Heads: m.Heads,
+			},
+			attended: norm(b.In("attention.output")),
+			up:       nn.NewLinear(b.In("intermediate.dense"), m.Width, m.Inner),
+			down:     nn.NewLinear(b.In("output.dense"), m.Inner, m.Width),
+			finished: norm(b.In("output")),
+		})
+	}
+}
+
+// Forward returns the hidden states after the embeddings and after each layer, each [texts, longest, width].
+func (m *Model) Forward(s *torch.Scope, texts [][]Token) []torch.Tensor {
+	ids, lengths, longest := pad(texts)
+	mask := nn.PaddingMask(s, lengths, longest)
+	x := m.words.Forward(s, ids).Reshape(len(texts), longest, m.Width)
+	x = m.norm.Forward(x.Add(m.segments.First(s, 1)).Add(m.positions.First(s, longest)))
+	states := []torch.Tensor{x}
+	for _, l := range m.layers {
+		x = s.Only(func() torch.Tensor {
+			x := l.attended.Forward(x.Add(l.attention.Forward(x, l.attention.Remember(x), mask)))
+			return l.finished.Forward(x.Add(l.down.Forward(l.up.Forward(x).Gelu())))
+		})
+		states = append(states, x)
+	}
+	return states
+}
+
+// Words returns the word embeddings of pieces, out of context and of length 1: [len(ids), width].
+func (m *Model) Words(s *torch.Scope, ids []int) torch.Tensor { return m.words.Forward(s, ids).Unit() }
+
+// Close releases the weights.
+func (m *Model) Close() { m.params.Free() }
+
+func pad(texts [][]Token) (ids, lengths []int, longest int) {
+	for _, tokens := range texts {
+		lengths, longest = append(lengths, len(tokens)), max(longest, len(tokens))
+	}
+	ids = make([]int, len(texts)*longest)
+	for i, tokens := range texts {
+		for j, token := range tokens {
+			ids[i*longest+j] = token.ID
+		}
+	}
+	return ids, lengths, longest
+}

@@ -1,0 +1,90 @@
+// Package torch is a thin layer on gotch's bindings to libtorch. Tensors belong to a scope, which frees them together
+// and turns any failure into one error at its edge.
+package torch
+
+import (
+	"runtime"
+
+	"github.com/sugarme/gotch/libtch"
+)
+
+// Mode says how a scope computes.
+type Mode struct {
+	Device  Device
+	Threads int  // for one operation; 0 means 1
+	Grad    bool // record operations for Backward
+}
+
+// Scope owns the tensors made inside one Run. It stays on the goroutine that was given it.
+type Scope struct {
+	device Device
+	owned  []libtch.Ctensor
+	out    *[4]libtch.Ctensor // cgo needs the results' room to be an allocation of its own
+}
+
+// failure is libtorch's complaint, on its way to the scope's edge.
+type failure string
+
+func (f failure) Error() string { return "libtorch: " + string(f) }
+
+// Run calls f in a new scope and frees the tensors that were not kept. Runs do not nest.
+func Run(mode Mode, f func(*Scope)) (err error) {
+	runtime.LockOSThread() // libtorch's last error, gradient mode and thread pool belong to the OS thread
+	defer runtime.UnlockOSThread()
+	setThreads(max(mode.Threads, 1))
+	libtch.AtGradSetEnabled(int(flag(mode.Grad)))
+
+	s := &Scope{device: mode.Device, out: new([4]libtch.Ctensor)}
+	defer func() {
+		s.freeFrom(0)
+		switch caught := recover().(type) {
+		case nil:
+		case failure:
+			err = caught
+		default:
+			panic(caught)
+		}
+	}()
+	f(s)
+	return nil
+}
+
+// Use brings a kept tensor into the scope, so that it can start an expression.
+func (s *Scope) Use(t Tensor) Tensor { return Tensor{t.c, s} }
+
+// Only calls f and at once frees every tensor that it made but the one it returns.
+func (s *Scope) Only(f func() Tensor) Tensor {
+	mark := len(s.owned)
+	result := libtch.AtShallowClone(f().handle())
+	s.freeFrom(mark)
+	return s.own(result)
+}
+
+func (s *Scope) freeFrom(mark int) {
+	for _, c := range s.owned[mark:] {
+		libtch.AtFree(c)
+	}
+	s.owned = s.owned[:mark]
+}
+
+func (s *Scope) own(c libtch.Ctensor) Tensor {
+	check()
+	s.owned = append(s.owned, c)
+	return Tensor{c, s}
+}
+
+// apply runs one operation and owns its result.
+func (s *Scope) apply(op func(out *libtch.Ctensor)) Tensor {
+	if s == nil {
+		panic(failure("a kept tensor starts an expression without Scope.Use"))
+	}
+	op(&s.out[0])
+	return s.own(s.out[0])
+}
+
+func flag(b bool) int32 {
+	if b {
+		return 1
+	}
+	return 0
+}
