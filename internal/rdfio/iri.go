@@ -5,34 +5,6 @@ import (
 	"strings"
 )
 
-// byteSet is a set of bytes.
-type byteSet [256]bool
-
-func setOf(members string) (set byteSet) {
-	for i := range len(members) {
-		set[members[i]] = true
-	}
-	return set
-}
-
-// span returns the length of the start of s that has only bytes of the set.
-func (set *byteSet) span(s string) int {
-	for i := range len(s) {
-		if !set[s[i]] {
-			return i
-		}
-	}
-	return len(s)
-}
-
-// allBut returns the set of all bytes from first up, less some.
-func allBut(first int, others string) (set byteSet) {
-	for c := first; c < len(set); c++ {
-		set[c] = strings.IndexByte(others, byte(c)) < 0
-	}
-	return set
-}
-
 const (
 	letters  = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ"
 	digits   = "0123456789"
@@ -48,12 +20,12 @@ var (
 
 // percentEncode spells each byte of s that is not allowed as %XX.
 func percentEncode(s string, allowed *byteSet) string {
-	if allowed.span(s) == len(s) {
+	if allowed.holdsAll(s) {
 		return s
 	}
 	var out []byte
 	for _, c := range []byte(s) {
-		if allowed[c] {
+		if allowed.holds(c) {
 			out = append(out, c)
 		} else {
 			out = fmt.Appendf(out, "%%%02X", c)
@@ -69,7 +41,7 @@ func escapeName(name string) string {
 
 func isAbsolute(iri string) bool {
 	n := schemeBytes.span(iri)
-	return n < len(iri) && iri[n] == ':' && letterBytes[iri[0]]
+	return n < len(iri) && iri[n] == ':' && letterBytes.holds(iri[0])
 }
 
 // resolve resolves a reference against an absolute IRI as RFC 3986 does. net/url would also respell it.

@@ -32,8 +32,10 @@ var (
 
 // peek passes spaces and tabs and returns the next byte. The last line, too, ends in a line feed.
 func (l *lexer) peek() byte {
-	if l.pos += spaceBytes.span(l.chunk[l.pos:]); l.pos < len(l.chunk) {
-		return l.chunk[l.pos]
+	for ; l.pos < len(l.chunk); l.pos++ {
+		if c := l.chunk[l.pos]; !spaceBytes.holds(c) {
+			return c
+		}
 	}
 	return '\n'
 }
@@ -65,9 +67,9 @@ func (l *lexer) expected(what string) error {
 // iri reads <iri>. It percent-encodes the characters that an IRI must not have, as real dumps have some.
 func (l *lexer) iri() (query.Term, error) {
 	rest := l.chunk[l.pos+1:]
-	end := iriBytes.span(rest)
-	iri := rest[:end]
-	if end == len(rest) || rest[end] != '>' {
+	end := strings.IndexByte(rest[:min(len(rest), 512)], '>')
+	iri := rest[:max(end, 0)]
+	if end < 0 || !iriBytes.holdsAll(iri) { // a long, escaped or invalid one
 		if end = strings.IndexAny(rest, "<>\r\n"); end < 0 || rest[end] != '>' {
 			return query.Term{}, l.errorf("an IRI has no closing >: %.40q", l.rest())
 		}
@@ -75,7 +77,10 @@ func (l *lexer) iri() (query.Term, error) {
 		iri = percentEncode(iri, &iriBytes)
 	}
 	l.pos += end + 2
-	return query.IRI(resolve(l.base, iri)), l.checkText(iri)
+	if !strings.HasPrefix(iri, "http:") { // spares most IRIs a call
+		iri = resolve(l.base, iri)
+	}
+	return query.IRI(iri), l.checkText(iri)
 }
 
 // nameLength returns the length of the name that s starts with. A name does not start with "-" or ".", or end with ".".
@@ -86,7 +91,7 @@ func nameLength(s string, local bool) int {
 		switch c := s[i]; {
 		case (c == '-' || c == '.') && i == 0:
 			return 0
-		case nameBytes[c], local && c == ':':
+		case nameBytes.holds(c), local && c == ':':
 			i++
 		case c == '.':
 			i++
@@ -147,7 +152,7 @@ func (l *lexer) literal(text string, datatype func() (query.Term, error)) (query
 	case l.peek() == '@':
 		rest := l.chunk[l.pos+1:]
 		tag := rest[:tagBytes.span(rest)]
-		if tag == "" || !letterBytes[tag[0]] {
+		if tag == "" || !letterBytes.holds(tag[0]) {
 			return query.Term{}, l.expected("a language tag such as @en")
 		}
 		l.pos += 1 + len(tag)

@@ -14,6 +14,8 @@ const (
 	notUTF8   = "the text is not UTF-8: save the file as UTF-8"
 )
 
+var lineBytes = allBut(0, "\r\n")
+
 // lines is a place in a text, of which one chunk of whole lines is in memory at a time.
 // A line ends in LF, CRLF or CR.
 type lines struct {
@@ -28,7 +30,7 @@ type lines struct {
 }
 
 func newLines(r io.Reader) lines {
-	return lines{r: bufio.NewReader(r), scratch: make([]byte, chunkSize), line: 1}
+	return lines{r: bufio.NewReader(r), scratch: make([]byte, chunkSize, 2*chunkSize), line: 1}
 }
 
 // more reports whether there is text left, and loads the next chunk if this one is used up.
@@ -80,10 +82,7 @@ func (l *lines) failure() error {
 // rest returns what is left of the line, without its end.
 func (l *lines) rest() string {
 	rest := l.chunk[l.pos:]
-	if end := strings.IndexAny(rest, "\r\n"); end >= 0 {
-		return rest[:end]
-	}
-	return rest
+	return rest[:lineBytes.span(rest)]
 }
 
 // nextLine moves to the start of the next line, and returns what it passed, without the line's end.

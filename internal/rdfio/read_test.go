@@ -273,7 +273,7 @@ func FuzzRead(f *testing.F) {
 			for _, triple := range triples {
 				for i, term := range triple {
 					if term.IsZero() || !utf8.ValidString(term.Value) || i < 2 && term.Kind == query.KindLiteral ||
-						term.Kind == query.KindIRI && (!isAbsolute(term.Value) || iriBytes.span(term.Value) < len(term.Value)) {
+						term.Kind == query.KindIRI && (!isAbsolute(term.Value) || !iriBytes.holdsAll(term.Value)) {
 						t.Errorf("%s: %#v", name, triple)
 					}
 				}

@@ -52,22 +52,24 @@ func (t *turtle) next() byte {
 // line that ends in a full stop. That may be the line of the fault, when the line before it was cut short.
 func (t *turtle) resume() {
 	flush := func() bool {
-		return t.start < len(t.chunk) && !spaceBytes[t.chunk[t.start]] && !isLineEnd(t.chunk[t.start])
+		return t.start < len(t.chunk) && !spaceBytes.holds(t.chunk[t.start]) && !isLineEnd(t.chunk[t.start])
 	}
 	if t.line > t.spent && flush() {
 		t.pos = t.start
 		return
 	}
-	for !strings.HasSuffix(strings.TrimSpace(t.nextLine()), ".") && t.more() && !flush() {
+	for ended := false; !ended; {
+		ended = strings.HasSuffix(strings.TrimSpace(t.nextLine()), ".") || !t.more() || flush()
 	}
 }
 
 // closing checks that one of the marks comes next. It blames their lack on the line that should have had one.
-func (t *turtle) closing(marks, what string) error {
+func (t *turtle) closing(marks string) error {
 	line := t.line
 	if strings.IndexByte(marks, t.next()) >= 0 {
 		return nil
 	}
+	what := `"` + strings.Join(strings.Split(marks, ""), `" or "`) + `"`
 	if t.line > line {
 		return &syntaxError{line: line, message: "expected " + what + ", found the end of the line"}
 	}
@@ -76,7 +78,7 @@ func (t *turtle) closing(marks, what string) error {
 
 // end passes the mark that must come next.
 func (t *turtle) end(mark string) error {
-	err := t.closing(mark, `"`+mark+`"`)
+	err := t.closing(mark)
 	if err == nil {
 		t.pos++
 	}
@@ -136,6 +138,10 @@ func (t *turtle) directive(isPrefix bool) error {
 
 // properties reads a subject's predicates and their objects.
 func (t *turtle) properties(subject query.Term) error {
+	marks := ".;,"
+	if t.depth > 0 {
+		marks = "];,"
+	}
 	for {
 		predicate, err := t.predicate()
 		if err != nil {
@@ -146,7 +152,7 @@ func (t *turtle) properties(subject query.Term) error {
 			if err != nil {
 				return err
 			}
-			if err := t.closing(",;.]", `",", ";" or "."`); err != nil {
+			if err := t.closing(marks); err != nil {
 				return err
 			}
 			t.spent = t.line
@@ -157,7 +163,7 @@ func (t *turtle) properties(subject query.Term) error {
 		for t.take(";") {
 			t.next()
 		}
-		if c := t.next(); c == '.' || c == ']' {
+		if c := t.next(); c == marks[0] {
 			return nil
 		}
 	}

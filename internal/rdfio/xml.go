@@ -88,7 +88,7 @@ func (x rdfXML) open(element *xml.StartElement, outer scope) (t tag, err error) 
 	if len(t.base) > maxStem || len(t.lang) > maxStem {
 		return t, x.errorf("xml:base or xml:lang is longer than %d bytes", maxStem)
 	}
-	if tagBytes.span(t.lang) < len(t.lang) {
+	if !tagBytes.holdsAll(t.lang) {
 		return t, x.errorf("expected a language tag such as en, found %.40q", t.lang)
 	}
 	return t, nil
