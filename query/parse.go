@@ -80,7 +80,7 @@ func (p *parser) projection() (form Form, target Term) {
 		target, _ = p.match(projected)
 	}
 	if star := counted && target.IsZero(); !star && !target.IsVar() {
-		if p.next = start; bracketed {
+		if p.next = start; p.at("(") {
 			refuse("an expression as the result")
 		}
 		p.fail("a variable")
@@ -157,7 +157,7 @@ func (p *parser) modifiers(q *Query) {
 		q.Having = p.having()
 	}
 	if p.accept("ORDER", "BY") {
-		q.Order = p.order()
+		q.Order = p.order(q.Having != nil)
 	}
 	for p.at("LIMIT", "OFFSET") {
 		if p.accept("OFFSET") {
@@ -204,13 +204,14 @@ func (p *parser) having() *Having {
 	return h
 }
 
-func (p *parser) order() *Order {
+// order reads the one key of ORDER BY. Groups sort by the value of theirs that comes first.
+func (p *parser) order(grouped bool) *Order {
 	o := &Order{Descending: p.accept("DESC", "(")}
 	open := 0
 	if o.Descending || p.accept("ASC", "(") || p.accept("(") {
 		open++
 	}
-	if _, first := o.keywords(); p.accept(first, "(") {
+	if _, first := o.keywords(); grouped && p.accept(first, "(") {
 		open++
 	}
 	if o.By.Term, o.Count = p.count(); !o.Count {

@@ -75,9 +75,10 @@ func (p *parser) operator() Op {
 
 // readings holds the spellings that are read as each Func.
 var readings = [...][]phrase{
-	Text:   phrases(spellings[Text]),
-	Number: phrases(spellings[Number], `xsd:double(?_)`, `xsd:float(?_)`, `xsd:decimal(?_)`, `xsd:integer(?_)`),
-	Year:   phrases(spellings[Year], `YEAR(?_)`, `YEAR(xsd:date(?_))`, `YEAR(xsd:dateTime(?_))`),
+	Text: phrases(spellings[Text]),
+	Number: phrases(spellings[Number], `xsd:double(STR(?_))`,
+		`xsd:double(?_)`, `xsd:float(?_)`, `xsd:decimal(?_)`, `xsd:integer(?_)`),
+	Year: phrases(spellings[Year], `YEAR(?_)`, `YEAR(xsd:date(?_))`, `YEAR(xsd:dateTime(?_))`),
 }
 
 var dateCasts = phrases(`xsd:date(?_)`, `xsd:dateTime(?_)`)

@@ -11,13 +11,15 @@ import (
 // hole stands for the term in the spelling of a function.
 const hole = "?_"
 
-// spellings holds how each Func is printed. YEAR() fails on an xsd:gYear, and makes Virtuoso abort
-// the query at the first value that is not a date, so the year is cut from the text.
+// spellings holds how each Func is printed. Virtuoso aborts a query at the first cast or YEAR() that
+// fails in a filter, so IF guards the casts; ?noValue is unbound, which makes any comparison false.
+// The year is cut from the text because standard YEAR() takes only an xsd:dateTime.
 var spellings = [...]string{
 	Itself: hole,
 	Text:   `STR(?_)`,
-	Number: `xsd:double(STR(?_))`,
-	Year:   `xsd:integer(REPLACE(STR(?_), "^(-?[0-9]+).*", "$1"))`,
+	Number: `IF(REGEX(STR(?_), "^[-+]?[0-9]*[.]?[0-9]+([eE][-+]?[0-9]+)?$"), xsd:double(STR(?_)), ?noValue)`,
+	Year: `IF(DATATYPE(?_) IN (xsd:date, xsd:dateTime, xsd:gYear, xsd:gYearMonth) && REGEX(STR(?_), "^-?[0-9]"), ` +
+		`xsd:integer(REPLACE(STR(?_), "^(-?[0-9]+).*", "$1")), ?noValue)`,
 }
 
 // String prints q as standard SPARQL 1.1, on indented lines, with the prefixes that it uses.
