@@ -1,0 +1,180 @@
+package kb
+
+import (
+	"fmt"
+	"maps"
+	"slices"
+
+	"karl/graph"
+	"karl/query"
+)
+
+// maxDepth is how deeply groups may nest.
+const maxDepth = 64
+
+var errTooLarge = fmt.Errorf("%w: a group has over %d parts or nests over %d deep", graph.ErrTooCostly, maxParts, maxDepth)
+
+// variables is a set of variables, each with its slot.
+type variables map[query.Term]slot
+
+// scope is where a group is compiled.
+type scope struct {
+	*search
+	slots variables
+	// Under NOT EXISTS, given holds the variables of the solution that is being tested, which every test inside sees,
+	// and imports collects the slots to copy them to.
+	given   variables
+	imports *[]link
+}
+
+// compile turns a query's group into a join, and returns the scope of its variables.
+func (s *search) compile(g query.Group) (*join, scope, error) {
+	top := scope{search: s, slots: variables{}}
+	if tooLarge(g, maxDepth) {
+		return nil, top, errTooLarge
+	}
+	return top.group(g), top, nil
+}
+
+func tooLarge(g query.Group, depth int) bool {
+	inner := func(g query.Group) bool { return tooLarge(g, depth-1) }
+	return depth == 0 || len(g.Values)+len(g.Patterns)+len(g.Unions)+len(g.Filters)+len(g.NotExists) > maxParts ||
+		slices.ContainsFunc(slices.Concat(g.Unions...), inner) || slices.ContainsFunc(g.NotExists, inner)
+}
+
+func (c scope) slot(t query.Term) slot {
+	if !t.IsVar() {
+		return c.newSlot(c.constant(t))
+	}
+	if _, ok := c.slots[t]; !ok {
+		c.slots[t] = c.fresh(t)
+	}
+	return c.slots[t]
+}
+
+// fresh returns a new slot for a variable.
+func (c scope) fresh(v query.Term) slot {
+	at := c.newSlot(none)
+	if outer, ok := c.given[v]; ok {
+		*c.imports = append(*c.imports, link{at, outer})
+	}
+	return at
+}
+
+func (c scope) group(g query.Group) *join {
+	j := &join{search: c.search, negated: c.imports != nil}
+	j.advance = j.next
+	for _, v := range g.Values {
+		list := make([]edge, len(v.Terms))
+		for i, t := range v.Terms {
+			list[i] = newEdge(0, c.constant(t))
+		}
+		slices.Sort(list)
+		j.parts = append(j.parts, &valueList{c.search, c.slot(v.Var), list})
+	}
+	for _, p := range g.Patterns {
+		if p.Subclasses && p.P == query.IRI(query.Type) {
+			j.parts = append(j.parts, &memberPattern{search: c.search, member: c.slot(p.S), of: c.slot(p.O), totalled: none})
+		} else {
+			j.parts = append(j.parts, &triplePattern{c.search, c.slot(p.S), c.slot(p.P), c.slot(p.O), none, none})
+		}
+	}
+	for _, sides := range g.Unions {
+		u := &union{search: c.search}
+		for _, side := range sides {
+			u.branches = append(u.branches, c.branch(side))
+		}
+		j.parts = append(j.parts, u)
+	}
+	var tests []part // they go first, to win ties
+	for _, filter := range g.Filters {
+		t := &test{search: c.search}
+		t.holds = c.condition(filter, t)
+		tests = append(tests, t)
+	}
+	for _, absent := range g.NotExists {
+		tests = append(tests, c.notExists(absent, g))
+	}
+	j.parts = append(tests, j.parts...)
+	j.pending = 1<<len(j.parts) - 1
+	return j
+}
+
+// mentioned returns the distinct variables of a group, in a fixed order.
+func mentioned(g query.Group) []query.Term {
+	return slices.DeleteFunc((&query.Query{Form: query.Ask, Where: g}).Terms(), func(t query.Term) bool { return !t.IsVar() })
+}
+
+func (c scope) branch(g query.Group) *branch {
+	for _, v := range mentioned(g) {
+		c.slot(v)
+	}
+	inner := c
+	inner.slots = maps.Clone(c.slots)
+	b := &branch{}
+	certain := mentioned(query.Group{Values: g.Values, Patterns: g.Patterns})
+	for _, v := range mentioned(query.Group{Filters: g.Filters, NotExists: g.NotExists}) {
+		if !slices.Contains(certain, v) {
+			inner.slots[v] = c.fresh(v)
+			b.exports = append(b.exports, link{inner.slots[v], c.slots[v]})
+		}
+	}
+	b.join, b.leave = inner.group(g), func() bool { return b.export(0) }
+	return b
+}
+
+// notExists compiles the test that g has no solution, as a part of the group around.
+func (c scope) notExists(g, around query.Group) *test {
+	bindable := mentioned(query.Group{Values: around.Values, Patterns: around.Patterns, Unions: around.Unions})
+	t := &test{search: c.search}
+	inner := scope{search: c.search, slots: variables{}, given: variables{}, imports: new([]link)}
+	for _, v := range mentioned(g) {
+		inner.given[v] = c.slot(v)
+		if slices.Contains(bindable, v) {
+			t.needs = append(t.needs, inner.given[v])
+		}
+	}
+	j := inner.group(g)
+	t.holds = func() bool { return c.lacks(j, *inner.imports) }
+	return t
+}
+
+// condition compiles a filter, and adds its variables to what the test needs.
+func (c scope) condition(e query.Expr, t *test) func() bool {
+	switch e := e.(type) {
+	case query.Compare:
+		left, right := c.operand(e.Left, t), c.operand(e.Right, t)
+		return func() bool { return left().holds(e.Op, right()) }
+	case query.And:
+		return c.junction(e, false, t)
+	case query.Or:
+		return c.junction(e, true, t)
+	}
+	return stop
+}
+
+// junction compiles conditions of which the first that comes out as decisive decides.
+func (c scope) junction(exprs []query.Expr, decisive bool, t *test) func() bool {
+	conditions := make([]func() bool, len(exprs))
+	for i, e := range exprs {
+		conditions[i] = c.condition(e, t)
+	}
+	return func() bool {
+		for _, holds := range conditions {
+			if c.step() && holds() == decisive {
+				return decisive
+			}
+		}
+		return !decisive
+	}
+}
+
+func (c scope) operand(o query.Operand, t *test) func() value {
+	if !o.Term.IsVar() {
+		v := readValue(o.Term, o.As)
+		return func() value { return v }
+	}
+	at := c.slot(o.Term)
+	t.needs = append(t.needs, at)
+	return func() value { return c.read(at, o.As) }
+}

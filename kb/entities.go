@@ -1,0 +1,228 @@
+package kb
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+
+	"karl/graph"
+	"karl/query"
+)
+
+const (
+	maxNameBytes  = 300 // a longer text is not a name
+	maxValueWords = 6   // nor is a longer value of a relation
+	maxRedirects  = 8   // in a chain
+)
+
+// namer finds every term's label and every entity's names.
+type namer struct {
+	*index
+	namings    []naming // by predicate
+	classWords []string // by class
+	ontology   bitset   // the terms that describe the graph
+	values     bitset   // the literals that are more than their subject's name
+	seen       bitset   // for appendClasses
+	classes    []uint32
+	given      []givenName
+	added      map[string]bool // the current entity's folded names
+}
+
+// givenName is a literal that names its subject.
+type givenName struct {
+	literal id
+	role    role
+	foreign bool
+}
+
+// findNames fills in the labels and the name index's entries, in order of prominence.
+func (x *index) findNames() {
+	count := x.terms.count()
+	m := namer{
+		index: x, ontology: x.ontologyTerms(), values: newBitset(count), seen: newBitset(uint32(len(x.classes))),
+		added: map[string]bool{},
+	}
+	for _, p := range x.predicates {
+		m.namings = append(m.namings, namingOf(x.terms.at(p.term)))
+	}
+	for _, class := range x.classes {
+		m.classWords = append(m.classWords, " "+graph.Words(x.terms.at(class)))
+	}
+	x.labels = make([]id, count)
+	for n := range count {
+		m.chooseLabel(n)
+	}
+	for n := range count {
+		switch {
+		case m.values.has(n):
+			m.addValue(n)
+		case m.isEntity(n):
+			m.addEntity(n)
+		}
+	}
+}
+
+// ontologyTerms returns the relations, the ontology itself, and the classes that are not objects of ordinary relations.
+func (x *index) ontologyTerms() bitset {
+	terms := newBitset(x.terms.count())
+	numbers := x.predicateNumbers()
+	for _, class := range x.classes {
+		terms.add(class)
+		if isMetaclass(x.terms.at(class)) {
+			for _, e := range x.instances(class) {
+				terms.add(e.far())
+			}
+		}
+	}
+	for _, class := range x.classes {
+		if len(x.facts(class, true)) > 0 {
+			terms.remove(class)
+		}
+	}
+	for _, n := range x.declaredRelations(numbers.of(x.iri(query.RDFS+"domain")), numbers.of(x.iri(query.RDFS+"range"))) {
+		terms.add(n)
+	}
+	for _, p := range x.predicates {
+		terms.add(p.term)
+	}
+	return terms
+}
+
+// givenNames returns the literals that name a term, the best label first. The next call overwrites them.
+func (m *namer) givenNames(n id) []givenName {
+	m.given = m.given[:0]
+	for p, edges := range runs(m.out.at(n), none) {
+		r := m.namings[p].role
+		if owner := m.namings[p].owner; owner != "" && m.isA(n, owner) {
+			r = m.namings[p].ownRole
+		}
+		if r == isNoName {
+			continue
+		}
+		for _, e := range edges {
+			if t := m.terms.view(e.far()); t.Kind == query.KindLiteral && strings.TrimSpace(t.Value) != "" {
+				m.given = append(m.given, givenName{e.far(), r, !isEnglish(t)})
+			}
+		}
+	}
+	rank := func(g givenName) int {
+		if g.foreign || g.role > isTitle { // after any proper English name
+			return int(isNoName + g.role)
+		}
+		return int(g.role)
+	}
+	slices.SortStableFunc(m.given, func(a, b givenName) int { return cmp.Compare(rank(a), rank(b)) })
+	return m.given
+}
+
+// isA reports whether a term has a class whose name ends in the given words.
+func (m *namer) isA(n id, words string) bool {
+	m.classes = m.appendClasses(m.classes[:0], n, m.seen)
+	return slices.ContainsFunc(m.classes, func(c uint32) bool {
+		rest, ok := strings.CutSuffix(m.classWords[c], words)
+		return ok && strings.HasSuffix(rest, " ")
+	})
+}
+
+// chooseLabel sets a term's label, and notes which of its literals are values and not names.
+func (m *namer) chooseLabel(n id) {
+	m.labels[n] = none
+	given := m.givenNames(n)
+	if len(given) > 0 && (given[0].role <= isTitle || !m.terms.isIRI(n) || !isReadable(m.terms.at(n))) {
+		m.labels[n] = given[0].literal
+	}
+	if m.ontology.has(n) {
+		return
+	}
+	label := m.label(n)
+	for _, e := range m.facts(n, false) {
+		if o := e.far(); m.terms.isLiteral(o) && !m.values.has(o) && !strings.EqualFold(m.terms.at(o), label) &&
+			(!m.terms.isIRI(n) || m.namings[e.predicate()].role > isName) {
+			m.values.add(o)
+		}
+	}
+}
+
+// isEntity reports whether a term is an IRI that a question can name.
+func (m *namer) isEntity(n id) bool {
+	if !m.terms.isIRI(n) || m.ontology.has(n) {
+		return false
+	}
+	if m.target(n) != n && len(m.facts(n, false)) == 0 {
+		return false
+	}
+	return m.degrees[n] > 0 || m.labels[n] != none || len(m.types(n)) > 0 || len(along(m.in.at(n), m.Redirects)) > 0
+}
+
+// target returns where a term's redirects lead: to itself when it has none, or when they do not end.
+func (m *namer) target(n id) id {
+	at := n
+	for range maxRedirects + 1 {
+		next := along(m.out.at(at), m.Redirects)
+		if len(next) == 0 {
+			return at
+		}
+		at = next[0].far()
+	}
+	return n
+}
+
+func (m *namer) addValue(n id) {
+	if t := m.terms.view(n); len(t.Value) <= maxNameBytes && isEnglish(t) && kindOf(t) == graph.Texts &&
+		t.Datatype != query.XSD+"boolean" {
+		if folded := graph.Fold(t.Value); folded != "" && strings.Count(folded, " ") < maxValueWords {
+			m.names.add(folded, entry{n, n, uint32(graph.Exact)})
+		}
+	}
+}
+
+func (m *namer) addEntity(n id) {
+	if len(m.added) > 8 {
+		m.added = map[string]bool{} // clearing takes as long as the map has ever been
+	}
+	clear(m.added)
+	label := m.label(n)
+	m.addName(n, n, label, graph.Exact)
+	if m.labels[n] == none {
+		m.addName(n, n, graph.Words(m.terms.at(n)), graph.Exact)
+	}
+	given := m.givenNames(n)
+	named := len(given) > 0 && given[0].role <= isName
+	for _, g := range given {
+		if g.literal != m.labels[n] && (g.role != isTitle && g.role != isOtherName || !named && m.labels[n] != none) {
+			m.addName(n, g.literal, m.terms.at(g.literal), graph.Alias)
+		}
+	}
+	if (!named || given[0].foreign) && m.labels[n] != none && isReadable(m.terms.at(n)) {
+		m.addName(n, n, graph.Words(m.terms.at(n)), graph.Alias)
+	}
+	if m.target(n) == n {
+		m.addRedirects(n, n, maxRedirects)
+	}
+	for _, short := range graph.Shorten(label) {
+		m.addName(n, n, short, graph.Shortened)
+	}
+	if len(m.added) > 0 {
+		m.Entities++
+	}
+}
+
+// addRedirects names an entity after whatever redirects to one of its pages.
+func (m *namer) addRedirects(entity, page id, depth int) {
+	for _, e := range along(m.in.at(page), m.Redirects) {
+		if from := e.far(); depth > 0 && from != entity && along(m.out.at(from), m.Redirects)[0].far() == page {
+			m.addName(entity, from, m.label(from), graph.Alias)
+			m.addRedirects(entity, from, depth-1)
+		}
+	}
+}
+
+func (m *namer) addName(entity, source id, text string, match graph.Match) {
+	if len(text) > maxNameBytes {
+		return
+	}
+	if folded := graph.Fold(text); folded != "" && !m.added[folded] {
+		m.added[folded] = true
+		m.names.add(folded, entry{entity, source, uint32(match)})
+	}
+}

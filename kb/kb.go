@@ -1,0 +1,102 @@
+// Package kb is the local knowledge base: a dictionary, sorted adjacency arrays in both directions and an index of
+// names, in one memory-mapped file. It builds that file from RDF and implements graph.Graph over it.
+package kb
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"sync"
+
+	"github.com/edsrzf/mmap-go"
+
+	"karl/graph"
+)
+
+// KB is an open index. It is safe for concurrent use, and what it returns stays valid after Close.
+type KB struct {
+	index
+	numbers predicateNumbers
+	version string
+	scratch sync.Pool // of *scratch
+
+	open sync.RWMutex // held for reading by every call that touches file
+	file mmap.MMap    // nil once closed
+}
+
+var _ graph.Graph = (*KB)(nil)
+
+var errClosed = fmt.Errorf("%w: its index is closed", graph.ErrUnavailable)
+
+// Open checks and maps an index file.
+func Open(path string) (*KB, error) {
+	f, err := os.Open(path)
+	if err != nil {
+		return nil, err
+	}
+	defer f.Close()
+	k := &KB{}
+	if k.version, err = verify(f); err != nil {
+		return nil, fmt.Errorf("%s: %w", path, err)
+	}
+	if k.file, err = mmap.Map(f, mmap.RDONLY, 0); err != nil {
+		return nil, fmt.Errorf("%s: %w", path, err)
+	}
+	if err := k.attach(k.file); err != nil {
+		return nil, fmt.Errorf("%s: %w", path, errors.Join(err, k.Close()))
+	}
+	k.numbers = k.predicateNumbers()
+	k.scratch.New = func() any { return newScratch(&k.index) }
+	return k, nil
+}
+
+// Close waits for the calls in progress and unmaps the index. Later calls fail with graph.ErrUnavailable.
+func (k *KB) Close() error {
+	k.open.Lock()
+	defer k.open.Unlock()
+	if k.file == nil {
+		return nil
+	}
+	return k.file.Unmap()
+}
+
+// Version is a hash of the index's contents: the same files give the same one on any machine.
+func (k *KB) Version() string { return k.version }
+
+// Triples is the number of distinct triples.
+func (k *KB) Triples() int { return len(k.out.items) }
+
+// Entities is the number of IRIs that Lookup can find.
+func (k *KB) Entities() int { return k.header.Entities }
+
+// Schema implements graph.Graph.
+func (k *KB) Schema(ctx context.Context) (*graph.Schema, error) {
+	if err := ctx.Err(); err != nil {
+		return nil, err
+	}
+	return &k.header.Schema, nil
+}
+
+// batch answers each request in turn, keeping the index open meanwhile.
+func batch[In, Out any](ctx context.Context, k *KB, requests []In, answer func(In) (Out, error)) ([]Out, error) {
+	k.open.RLock()
+	defer k.open.RUnlock()
+	if k.file == nil {
+		return nil, errClosed
+	}
+	answers := make([]Out, len(requests))
+	for i, request := range requests {
+		err := ctx.Err()
+		if err == nil {
+			answers[i], err = answer(request)
+		}
+		if err != nil {
+			return nil, err
+		}
+	}
+	if err := ctx.Err(); err != nil {
+		return nil, err
+	}
+	return answers, nil
+}

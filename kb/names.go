@@ -1,0 +1,143 @@
+package kb
+
+import (
+	"cmp"
+	"encoding/binary"
+	"slices"
+	"strings"
+	"sync"
+
+	"github.com/zeebo/xxh3"
+)
+
+// nameIndex finds entities by their folded names. Names are numbered in the order of their entities' prominence.
+type nameIndex struct {
+	folded       texts
+	entries      []entry
+	alphabetical []uint32 // the names by their text, then by their kind of match, then by number
+	leaders      []uint32 // the lowest name in each block of alphabetical
+
+	words    table         // the words of the IRIs' names
+	postings lists[uint32] // by word, sorted: the names that have it
+	similar  lists[uint32] // the words, by the hash of each one and of what is left of it without one letter
+}
+
+// entry says what a name means.
+type entry struct {
+	entity id
+	source id     // the term whose label the name was made from
+	match  uint32 // a graph.Match
+}
+
+const blockSize = 256
+
+func (x *nameIndex) add(folded string, e entry) {
+	x.folded.add(folded)
+	x.entries = append(x.entries, e)
+}
+
+// equal returns the names with the given text.
+func (x *nameIndex) equal(text string) []uint32 {
+	return span(x.alphabetical,
+		func(n uint32) bool { return x.folded.at(n) < text }, func(n uint32) bool { return x.folded.at(n) == text })
+}
+
+// finish derives the rest of the index from the entries.
+func (x *nameIndex) finish(terms *dictionary) {
+	var both sync.WaitGroup
+	both.Go(func() { x.sort(terms) })
+	x.indexWords(terms)
+	both.Wait()
+}
+
+// group tells apart the kinds of entry that share Lookup's room: it is the kind of match, or literalGroup.
+func (e entry) group(terms *dictionary) int {
+	if terms.isLiteral(e.entity) {
+		return literalGroup
+	}
+	return int(e.match)
+}
+
+func (x *nameIndex) sort(terms *dictionary) {
+	type key struct {
+		head uint64 // the first bytes, which settle most comparisons
+		name uint32
+	}
+	keys := make([]key, len(x.entries))
+	for n := range x.folded.count() {
+		var head [8]byte
+		copy(head[:], x.folded.at(n))
+		keys[n] = key{binary.BigEndian.Uint64(head[:]), n}
+	}
+	slices.SortFunc(keys, func(a, b key) int {
+		if a.head != b.head {
+			return cmp.Compare(a.head, b.head)
+		}
+		if c := strings.Compare(x.folded.at(a.name), x.folded.at(b.name)); c != 0 {
+			return c
+		}
+		return cmp.Or(x.entries[a.name].group(terms)-x.entries[b.name].group(terms), cmp.Compare(a.name, b.name))
+	})
+	x.alphabetical = make([]uint32, len(keys))
+	for i, k := range keys {
+		x.alphabetical[i] = k.name
+	}
+	for block := range slices.Chunk(x.alphabetical, blockSize) {
+		x.leaders = append(x.leaders, slices.Min(block))
+	}
+}
+
+func (x *nameIndex) indexWords(terms *dictionary) {
+	var uses [][2]uint32 // word, name
+	for n, e := range x.entries {
+		if terms.isLiteral(e.entity) {
+			continue
+		}
+		start := len(uses)
+		for w := range strings.SplitSeq(x.folded.at(uint32(n)), " ") {
+			if use := [2]uint32{x.words.intern(w, 0), uint32(n)}; !slices.Contains(uses[start:], use) {
+				uses = append(uses, use)
+			}
+		}
+	}
+	x.postings = gather(x.words.count(), func(add func(uint32, uint32)) {
+		for _, use := range uses {
+			add(use[0], use[1])
+		}
+	})
+	buckets := uint32(len(x.words.bytes) + 1)
+	x.similar = gather(buckets, func(add func(uint32, uint32)) {
+		for w := range x.words.count() {
+			if text := x.words.at(w); isMendable(text) {
+				eachBucket([]byte(text), buckets, func(bucket uint32) { add(bucket, w) })
+			}
+		}
+	})
+}
+
+// maxMendable is the length in bytes of the longest word in which typos are sought.
+const maxMendable = 30
+
+// isMendable reports whether a word can have a typo: a number that differs by a digit is another number.
+func isMendable(word string) bool {
+	return len(word) <= maxMendable && !strings.ContainsAny(word, "0123456789")
+}
+
+// eachBucket visits the buckets of a word and of what is left of it without each one of its bytes.
+// Two words that are one edit apart share a bucket.
+func eachBucket(word []byte, buckets uint32, visit func(bucket uint32)) {
+	bucket := func(b []byte) uint32 { return uint32(xxh3.Hash(b) >> 32 * uint64(buckets) >> 32) }
+	visit(bucket(word))
+	if len(word) < 3 {
+		return
+	}
+	var buffer [maxMendable + 1]byte
+	rest := buffer[:copy(buffer[:], word[1:])]
+	visit(bucket(rest))
+	for i := range rest {
+		if rest[i] != word[i] {
+			rest[i] = word[i]
+			visit(bucket(rest))
+		}
+	}
+}

@@ -1,0 +1,195 @@
+package kb
+
+import (
+	"context"
+	"fmt"
+	"math"
+	"math/bits"
+
+	"karl/graph"
+	"karl/query"
+)
+
+// slot is a place in search.bound. Variables and constants both have one; a constant's is always filled.
+type slot int
+
+// search finds the solutions of a group by backtracking. Its functions that return a bool report whether to go on.
+type search struct {
+	*KB
+	ctx       context.Context
+	bound     []id // by slot; none when unbound
+	constants map[query.Term]id
+	foreign   []query.Term // the constants that the graph lacks, numbered after its own terms
+	err       error
+
+	steps int // how many more may be taken; negative once they have run out
+
+	// When only the distinct values of one variable are wanted, distinct is its slot, and a value in seen is not
+	// pursued again. The search for one value's solutions stops at the first.
+	distinct slot
+	seen     bitset
+	pursuing bool
+
+	// A scattered search takes long lists in an order that spreads over the whole of each. With a breadth it also
+	// takes only so many items of a list that is inside another, and notes in narrowed that it left some out.
+	scattered bool
+	breadth   int
+	narrowed  bool
+	depth     int
+}
+
+const noSlot slot = -1
+
+var errTooManySteps = fmt.Errorf("%w: it joins too many triples", graph.ErrTooCostly)
+
+func (k *KB) newSearch(ctx context.Context) *search {
+	return &search{KB: k, ctx: ctx, constants: map[query.Term]id{}, distinct: noSlot}
+}
+
+// constant returns a term's number, making one up if the graph lacks the term.
+func (s *search) constant(t query.Term) id {
+	n, ok := s.constants[t]
+	if !ok {
+		if n = s.terms.id(t); n == none {
+			n, s.foreign = s.terms.count()+id(len(s.foreign)), append(s.foreign, t)
+		}
+		s.constants[t] = n
+	}
+	return n
+}
+
+func (s *search) newSlot(n id) slot {
+	s.bound = append(s.bound, n)
+	return slot(len(s.bound) - 1)
+}
+
+// view returns any term of the search, as dictionary.view does.
+func (s *search) view(n id) query.Term {
+	if n >= s.terms.count() {
+		return s.foreign[n-s.terms.count()]
+	}
+	return s.terms.view(n)
+}
+
+// step spends one step.
+func (s *search) step() bool {
+	if s.steps--; s.steps%4096 == 0 && s.err == nil {
+		s.err = s.ctx.Err()
+	}
+	return s.going()
+}
+
+func (s *search) going() bool { return s.steps >= 0 && s.err == nil }
+
+// with goes on with a slot holding n, unless it holds something else.
+func (s *search) with(at slot, n id, next func() bool) bool {
+	if s.bound[at] != none {
+		return s.bound[at] != n || next()
+	}
+	s.bound[at] = n
+	more := next()
+	s.bound[at] = none
+	return more
+}
+
+// each visits the numbers below n, spending a step on each.
+func (s *search) each(n int, visit func(i int) bool) bool {
+	stride, count := 1, n
+	if s.scattered && n > 1 {
+		stride = goldenStride(n)
+		if s.breadth > 0 && s.depth > 0 && n > s.breadth && !s.pursuing {
+			count, s.narrowed = s.breadth, true
+		}
+	}
+	nested := min(n-1, 1)
+	s.depth += nested
+	more := true
+	for i := 0; count > 0 && more; count-- {
+		more = s.step() && visit(i)
+		if i += stride; i >= n {
+			i -= n
+		}
+	}
+	s.depth -= nested
+	return more
+}
+
+// goldenStride returns a stride that visits every number below n and leaves no wide gap at any time.
+func goldenStride(n int) int {
+	for stride := int(float64(n) / math.Phi); ; stride++ {
+		a, b := n, stride
+		for b != 0 {
+			a, b = b, a%b
+		}
+		if a == 1 {
+			return stride
+		}
+	}
+}
+
+// part is one of the things that hold together in a group.
+type part interface {
+	// size estimates in how many ways the part holds, given what is bound.
+	size() int
+	// solve calls next for each of them.
+	solve(next func() bool) bool
+}
+
+// last is the size of a test that must wait for its variables.
+const last = math.MaxInt32
+
+// join is a compiled group. It orders its parts anew for each partial solution, smallest first.
+type join struct {
+	*search
+	parts   []part
+	pending uint64      // the parts that are left
+	advance func() bool // the method value of next, made once
+	then    func() bool // what to do with a solution
+	negated bool        // it is under NOT EXISTS
+}
+
+// maxParts is the most parts of a group. It leaves a bit of join.pending for the part that a probe adds.
+const maxParts = 63
+
+func (j *join) solve(then func() bool) bool {
+	j.then = then
+	return j.next()
+}
+
+func (j *join) next() bool {
+	if j.distinct == noSlot || j.pursuing || j.negated || j.bound[j.distinct] == none {
+		return j.extend()
+	}
+	if !j.seen.has(j.bound[j.distinct]) {
+		j.pursuing = true
+		j.extend()
+		j.pursuing = false
+	}
+	return j.going()
+}
+
+func (j *join) extend() bool {
+	if j.pending == 0 {
+		return j.then()
+	}
+	best := bits.TrailingZeros64(j.pending)
+	if j.pending&(j.pending-1) != 0 {
+		best, _ = j.smallest()
+	}
+	j.pending &^= 1 << best
+	more := j.step() && j.parts[best].solve(j.advance)
+	j.pending |= 1 << best
+	return more
+}
+
+// smallest returns the pending part that is cheapest to take next, and its size.
+func (j *join) smallest() (best, size int) {
+	size = math.MaxInt
+	for left := j.pending; left != 0 && size > 1; left &= left - 1 {
+		i := bits.TrailingZeros64(left)
+		if n := j.parts[i].size(); n < size {
+			best, size = i, n
+		}
+	}
+	return best, size
+}

@@ -1,0 +1,188 @@
+package kb
+
+import (
+	"cmp"
+	"strings"
+	"time"
+
+	"karl/graph"
+	"karl/query"
+)
+
+// value is a term as filters and ORDER BY see it.
+type value struct {
+	sort   valueSort
+	number float64 // of a number, a date or a boolean
+	text   string  // of anything else
+	tag    string  // the language or datatype that tells equal texts apart
+}
+
+// valueSort is what a value can be compared with. The sorts are listed as ORDER BY places them.
+type valueSort uint8
+
+const (
+	noValue valueSort = iota // unbound, or a function that does not apply
+	blankValue
+	iriValue
+	numberValue
+	dateValue
+	booleanValue
+	stringValue
+	taggedValue
+	opaqueValue // a literal of an unknown datatype, or an ill-formed one
+)
+
+func readValue(t query.Term, as query.Func) value {
+	switch {
+	case as == query.Itself:
+		return ownValue(t)
+	case as == query.Text && t.Kind != query.KindBlank:
+		return value{sort: stringValue, text: t.Value}
+	case as == query.Number:
+		if n, ok := spelledNumber(t); ok {
+			return value{sort: numberValue, number: n}
+		}
+	case as == query.Year:
+		if year, _, ok := readDate(t); ok {
+			return value{sort: numberValue, number: float64(year)}
+		}
+	}
+	return value{}
+}
+
+func ownValue(t query.Term) value {
+	switch {
+	case t.Kind == query.KindBlank:
+		return value{sort: blankValue, text: t.Value}
+	case t.Kind == query.KindIRI:
+		return value{sort: iriValue, text: t.Value}
+	case t.Lang != "":
+		return value{sort: taggedValue, text: t.Value, tag: t.Lang}
+	case t.Datatype == "":
+		return value{sort: stringValue, text: t.Value}
+	case t.Datatype == query.XSD+"boolean" && (t.Value == "true" || t.Value == "1"):
+		return value{sort: booleanValue, number: 1}
+	case t.Datatype == query.XSD+"boolean" && (t.Value == "false" || t.Value == "0"):
+		return value{sort: booleanValue}
+	}
+	if n, ok := t.Number(); ok {
+		return value{sort: numberValue, number: n}
+	}
+	if _, instant, ok := readDate(t); ok {
+		return value{sort: dateValue, number: instant}
+	}
+	return value{sort: opaqueValue, text: t.Value, tag: t.Datatype}
+}
+
+// spelledNumber reads a literal's lexical form as a number, whatever its datatype.
+func spelledNumber(t query.Term) (float64, bool) {
+	t.Datatype, t.Lang = query.XSD+"double", ""
+	return t.Number()
+}
+
+// order is the total order of ORDER BY.
+func (a value) order(b value) int {
+	return cmp.Or(cmp.Compare(a.sort, b.sort), cmp.Compare(a.number, b.number),
+		strings.Compare(a.text, b.text), strings.Compare(a.tag, b.tag))
+}
+
+// holds reports whether a op b is true. What SPARQL calls a type error is false, since no filter negates.
+func (a value) holds(op query.Op, b value) bool {
+	switch {
+	case a.sort == noValue || b.sort == noValue:
+		return false
+	case op == query.Ne && min(a.sort, b.sort) > iriValue && (a.sort == opaqueValue || b.sort == opaqueValue):
+		return a.sort == taggedValue || b.sort == taggedValue // two spellings of an unknown datatype may be one value
+	case op == query.Eq || op == query.Ne:
+		return satisfies(a.order(b), op)
+	}
+	ordered := a.sort == b.sort && a.tag == b.tag && a.sort > iriValue && a.sort < opaqueValue
+	return ordered && satisfies(a.order(b), op)
+}
+
+// satisfies reports whether the sign of a comparison meets an operator.
+func satisfies(sign int, op query.Op) bool {
+	switch op {
+	case query.Eq:
+		return sign == 0
+	case query.Ne:
+		return sign != 0
+	case query.Lt:
+		return sign < 0
+	case query.Le:
+		return sign <= 0
+	case query.Gt:
+		return sign > 0
+	}
+	return op == query.Ge && sign >= 0
+}
+
+func kindOf(t query.Term) graph.Range {
+	if t.Kind != query.KindLiteral {
+		return graph.Entities
+	}
+	if isTemporal(t.Datatype) {
+		return graph.Dates
+	}
+	if _, ok := spelledNumber(t); ok {
+		return graph.Numbers
+	}
+	return graph.Texts
+}
+
+func isTemporal(datatype string) bool {
+	name, ok := strings.CutPrefix(datatype, query.XSD)
+	return ok && (strings.HasPrefix(name, "date") || strings.HasPrefix(name, "g") || name == "time")
+}
+
+// readDate returns the year of a date, and the Unix time at which it starts. A date without a zone is in UTC.
+func readDate(t query.Term) (year int, instant float64, ok bool) {
+	var separators string // those before the month, day, hour, minute and second
+	switch t.Datatype {
+	case query.XSD + "gYear":
+	case query.XSD + "gYearMonth":
+		separators = "-"
+	case query.XSD + "date", query.XSD + "dateTime":
+		separators = "--T::"
+	default:
+		return 0, 0, false
+	}
+	text, negative := strings.CutPrefix(t.Value, "-")
+	year, rest := leadingNumber(text)
+	if digits := len(text) - len(rest); digits == 0 || digits > 9 || rest != "" && !strings.Contains("-+Z", rest[:1]) {
+		return 0, 0, false
+	}
+	if negative {
+		year = -year
+	}
+	parts := [5]int{1, 1}
+	for i := 0; i < len(separators) && rest != "" && rest[0] == separators[i]; i++ {
+		parts[i], rest = leadingNumber(rest[1:])
+	}
+	instant = float64(time.Date(year, time.Month(parts[0]), parts[1], parts[2], parts[3], parts[4], 0, time.UTC).Unix())
+	if fraction, ok := strings.CutPrefix(rest, "."); ok {
+		for scale := 0.1; fraction != "" && isDigit(fraction[0]); scale, fraction = scale/10, fraction[1:] {
+			instant += scale * float64(fraction[0]-'0')
+		}
+		rest = fraction
+	}
+	if len(rest) == len("+00:00") {
+		hours, _ := leadingNumber(rest[1:])
+		minutes, _ := leadingNumber(rest[4:])
+		offset := float64(3600*hours + 60*minutes)
+		if rest[0] == '-' {
+			offset = -offset
+		}
+		instant -= offset
+	}
+	return year, instant, true
+}
+
+func isDigit(b byte) bool { return '0' <= b && b <= '9' }
+
+func leadingNumber(text string) (n int, rest string) {
+	for ; text != "" && isDigit(text[0]); text = text[1:] {
+		n = 10*n + int(text[0]-'0')
+	}
+	return n, text
+}
