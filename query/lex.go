@@ -19,7 +19,7 @@ type token struct {
 const (
 	nameChar  = `[\pL\pN\pM_\x{B7}]`
 	localChar = `(?:[\w:\-\x{B7}\x{C0}-\x{EFFFF}]|%[0-9A-Fa-f]{2}|\\[[:punct:]])`
-	prefixed  = `(\pL[\pL\pN_\-]*)?:`
+	prefixed  = `(\pL[\pL\pN_\-]{0,63})?:` // bounded, since every keyword is first tried as a prefix
 	iriRef    = "<((?:[^<>\"{}|^`\\\\\\x00-\\x20]|\\\\[uU])*)>"
 )
 
@@ -63,7 +63,7 @@ func lex(text string) []token {
 		case "{", "(":
 			depth++
 		case "}", ")":
-			depth--
+			depth = max(depth-1, 0)
 		}
 		if depth > MaxDepth {
 			refuse("nesting deeper than %d", MaxDepth)
