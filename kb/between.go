@@ -14,19 +14,22 @@ func (p *prober) between(other id) {
 	if other >= p.terms.count() {
 		return
 	}
-	degree := int(p.degrees[other])
-	_, size := p.where.smallest()
-	if constant := p.bound[p.focus] != none; constant || degree > fewEdges && size <= min(degree, maxListed) {
-		limit := min(degree, maxListed) + 1
-		p.steps = probeSteps
-		if values := p.values(p.where, p.focus, p.work, limit); constant || len(values) < limit && p.going() {
-			for _, n := range values {
-				p.connect(n, other)
-			}
-			return
+	values, listed := p.fixed, p.fixed != nil
+	if degree := int(p.degrees[other]); !listed && degree > fewEdges {
+		limit := min(degree, maxListed)
+		if _, size := p.where.smallest(); size <= limit {
+			p.steps = probeSteps
+			values = p.values(p.where, p.focus, p.work, limit+1)
+			listed = len(values) <= limit && p.going()
 		}
 	}
-	p.fromOther(other)
+	if !listed {
+		p.fromOther(other)
+		return
+	}
+	for _, n := range values {
+		p.connect(n, other)
+	}
 }
 
 // connect tallies the edges between two terms.
@@ -37,7 +40,7 @@ func (p *prober) connect(n, other id) {
 			edges, far = back, n
 		}
 		for predicate, run := range runs(edges, p.Answerable) {
-			if contains(run, newEdge(predicate, far)) {
+			if reaches(run, far) {
 				p.work.edges.add(edgeKey(predicate, inverse), 1)
 			}
 		}
@@ -47,13 +50,12 @@ func (p *prober) connect(n, other id) {
 // fromOther joins each of a term's relations in turn to the probe's group, and counts up to MaxSample values for each.
 func (p *prober) fromOther(other id) {
 	ends := &valueList{search: p.search, variable: p.focus}
-	both := &join{search: p.search, parts: append([]part{ends}, p.where.parts...)}
-	both.advance, both.pending = both.next, 1<<len(both.parts)-1
+	both := p.newJoin(append([]part{ends}, p.where.parts...))
 	left := betweenSteps
 	for _, inverse := range directions {
 		for predicate, run := range runs(p.edges(other, !inverse), p.Answerable) {
 			allowed := min(relationSteps, max(left, relationSteps/100))
-			ends.list, p.steps = run, allowed
+			ends.edges, p.steps = run, allowed
 			p.work.edges.add(edgeKey(predicate, inverse), len(p.values(both, p.focus, p.work, graph.MaxSample)))
 			left -= allowed - p.steps
 		}

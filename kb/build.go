@@ -55,7 +55,6 @@ func build(ctx context.Context, sources []source, out string, o Options) (Stats,
 	}
 	defer func() { _ = file.Cleanup() }()
 	read, err := readAll(ctx, sources, o)
-	o.report("\n")
 	if err != nil {
 		return Stats{}, err
 	}
@@ -67,7 +66,7 @@ func build(ctx context.Context, sources []source, out string, o Options) (Stats,
 		name string
 		run  func() error
 	}{
-		{"Sorting triples", func() error { x.link(read); return nil }},
+		{"Sorting triples", func() error { x.link(read); x.sortNumbers(); return nil }},
 		{"Finding classes", x.findClasses},
 		{"Indexing names", func() error { x.findNames(); x.describe(); return nil }},
 		{"Indexing words", func() error { x.names.finish(&x.terms); return nil }},

@@ -2,23 +2,19 @@ package kb
 
 import (
 	"cmp"
-	"fmt"
+	"errors"
 	"slices"
 
 	"karl/query"
 )
 
-// maxAncestry bounds the pairs of a class and one of its ancestors, which grow as the square of a hierarchy's depth.
-const maxAncestry = 50_000_000
+// The bounds on the pairs of a class and an ancestor, and of a class and a member, which a deep hierarchy multiplies.
+const (
+	maxAncestry = 50_000_000
+	maxImplied  = 500_000_000
+)
 
-type classFacts struct {
-	members uint32 // through subclasses too
-	direct  uint32 // typed with the class itself
-	listed  uint32 // its place in Schema.Classes, or none
-}
-
-// implicit reports whether some members are typed only with a subclass.
-func (f classFacts) implicit() bool { return f.members > f.direct }
+var errDeepHierarchy = errors.New("the rdfs:subClassOf hierarchy is too deep to index")
 
 // class returns a term's number as a class, or none.
 func (x *index) class(n id) uint32 {
@@ -30,6 +26,14 @@ func (x *index) class(n id) uint32 {
 
 // instances returns the rdf:type edges that a term is the object of.
 func (x *index) instances(class id) []edge { return along(x.edges(class, true), x.Type) }
+
+// members returns an edge to each member of a class, through subclasses too.
+func (x *index) members(class id) []edge {
+	if c := x.class(class); c != none && len(x.implied.at(c)) > 0 {
+		return x.implied.at(c)
+	}
+	return x.instances(class)
+}
 
 // parents returns the rdfs:subClassOf edges that a term is the subject of.
 func (x *index) parents(class id) []edge { return along(x.edges(class, false), x.SubClassOf) }
@@ -56,13 +60,12 @@ func (x *index) appendClasses(classes []uint32, n id, seen bitset) []uint32 {
 	return classes
 }
 
-// bySpecificity orders a class before its superclasses, and a small class before a large one.
+// bySpecificity orders a class with more ancestors first, and so before its superclasses; then a smaller one.
 func (x *index) bySpecificity(a, b uint32) int {
-	return cmp.Or(cmp.Compare(x.classFacts[a].members, x.classFacts[b].members),
-		cmp.Compare(len(x.ancestors.at(b)), len(x.ancestors.at(a))), cmp.Compare(a, b))
+	return cmp.Or(len(x.ancestors.at(b))-len(x.ancestors.at(a)), cmp.Compare(x.listed[b], x.listed[a]))
 }
 
-// findClasses lists whatever is used or declared as a class, closes the hierarchy, and counts the members.
+// findClasses lists whatever is used or declared as a class, and works out the ancestors and members of each.
 func (x *index) findClasses() error {
 	for _, declared := range []string{query.OWL + "Class", query.RDFS + "Class"} {
 		for _, e := range x.instances(x.iri(declared)) {
@@ -79,18 +82,40 @@ func (x *index) findClasses() error {
 	if err := x.closeHierarchy(); err != nil {
 		return err
 	}
-	x.classFacts = make([]classFacts, len(x.classes))
-	for c, n := range x.classes {
-		x.classFacts[c] = classFacts{direct: uint32(len(x.instances(n))), listed: none}
-	}
+	return x.implyMembers()
+}
+
+func (x *index) implyMembers() error {
+	count := uint32(len(x.classes))
 	var classes []uint32
-	seen := newBitset(uint32(len(x.classes)))
-	for n := range x.terms.count() {
-		classes = x.appendClasses(classes[:0], n, seen)
-		for _, c := range classes {
-			x.classFacts[c].members++
+	seen := newBitset(count)
+	eachMember := func(visit func(class uint32, member id)) {
+		for n := range x.terms.count() {
+			classes = x.appendClasses(classes[:0], n, seen)
+			for _, c := range classes {
+				visit(c, n)
+			}
 		}
 	}
+	members := make([]int, count)
+	eachMember(func(c uint32, _ id) { members[c]++ })
+	implicit, total := newBitset(count), 0
+	for c, n := range x.classes {
+		if members[c] > len(x.instances(n)) {
+			implicit.add(uint32(c))
+			total += members[c]
+		}
+	}
+	if total > maxImplied {
+		return errDeepHierarchy
+	}
+	x.implied = gather(count, func(add func(uint32, edge)) {
+		eachMember(func(c uint32, n id) {
+			if implicit.has(c) {
+				add(c, newEdge(x.Type, n))
+			}
+		})
+	})
 	return nil
 }
 
@@ -115,16 +140,9 @@ func (x *index) closeHierarchy() error {
 		}
 		slices.Sort(found)
 		if x.ancestors.items = append(x.ancestors.items, found...); len(x.ancestors.items) > maxAncestry {
-			return fmt.Errorf("the class hierarchy is too deep: over %d pairs of a class and an ancestor", maxAncestry)
+			return errDeepHierarchy
 		}
 		x.ancestors.starts = append(x.ancestors.starts, uint32(len(x.ancestors.items)))
 	}
-	x.descendants = gather(count, func(add func(uint32, uint32)) {
-		for c := range count {
-			for _, ancestor := range x.ancestors.at(c) {
-				add(ancestor, c)
-			}
-		}
-	})
 	return nil
 }

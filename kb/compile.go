@@ -62,42 +62,55 @@ func (c scope) fresh(v query.Term) slot {
 }
 
 func (c scope) group(g query.Group) *join {
-	j := &join{search: c.search, negated: c.imports != nil}
-	j.advance = j.next
-	for _, v := range g.Values {
-		list := make([]edge, len(v.Terms))
-		for i, t := range v.Terms {
-			list[i] = newEdge(0, c.constant(t))
-		}
-		slices.Sort(list)
-		j.parts = append(j.parts, &valueList{c.search, c.slot(v.Var), list})
-	}
-	for _, p := range g.Patterns {
-		if p.Subclasses && p.P == query.IRI(query.Type) {
-			j.parts = append(j.parts, &memberPattern{search: c.search, member: c.slot(p.S), of: c.slot(p.O), totalled: none})
-		} else {
-			j.parts = append(j.parts, &triplePattern{c.search, c.slot(p.S), c.slot(p.P), c.slot(p.O), none, none})
-		}
-	}
-	for _, sides := range g.Unions {
-		u := &union{search: c.search}
-		for _, side := range sides {
-			u.branches = append(u.branches, c.branch(side))
-		}
-		j.parts = append(j.parts, u)
-	}
-	var tests []part // they go first, to win ties
-	for _, filter := range g.Filters {
+	var parts []part
+	for _, filter := range g.Filters { // filters go first, to win ties
 		t := &test{search: c.search}
 		t.holds = c.condition(filter, t)
-		tests = append(tests, t)
+		parts = append(parts, t)
+	}
+	for _, v := range g.Values {
+		edges := make([]edge, len(v.Terms))
+		for i, t := range v.Terms {
+			edges[i] = newEdge(0, c.constant(t))
+		}
+		slices.Sort(edges)
+		parts = append(parts, &valueList{c.search, c.slot(v.Var), edges})
+	}
+	for _, p := range g.Patterns {
+		parts = append(parts, c.pattern(p))
 	}
 	for _, absent := range g.NotExists {
-		tests = append(tests, c.notExists(absent, g))
+		parts = append(parts, c.notExists(absent, g))
 	}
-	j.parts = append(tests, j.parts...)
-	j.pending = 1<<len(j.parts) - 1
+	for _, sides := range g.Unions {
+		var u anyOf
+		for _, side := range sides {
+			u = append(u, c.branch(side))
+		}
+		parts = append(parts, u)
+	}
+	j := c.newJoin(parts)
+	j.negated = c.imports != nil
 	return j
+}
+
+// pattern compiles a triple pattern. With a number that has several spellings, that is a union of one for each.
+func (c scope) pattern(p query.Pattern) part {
+	if p.Subclasses && p.P == query.IRI(query.Type) {
+		return &memberPattern{c.search, c.slot(p.S), c.slot(p.O)}
+	}
+	withObject := func(o slot) part { return &triplePattern{c.search, c.slot(p.S), c.slot(p.P), o, none, none} }
+	if p.O.IsVar() {
+		return withObject(c.slot(p.O))
+	}
+	var u anyOf
+	for _, n := range c.spellings(p.O) {
+		u = append(u, withObject(c.newSlot(n)))
+	}
+	if len(u) == 1 {
+		return u[0]
+	}
+	return u
 }
 
 // mentioned returns the distinct variables of a group, in a fixed order.

@@ -148,6 +148,9 @@ func (m *namer) isEntity(n id) bool {
 	if !m.terms.isIRI(n) || m.ontology.has(n) {
 		return false
 	}
+	if iri := m.terms.at(n); strings.HasPrefix(iri, query.DBR) && strings.Contains(iri, "__") {
+		return false // DBpedia's intermediate nodes, such as one post in a career
+	}
 	if m.target(n) != n && len(m.facts(n, false)) == 0 {
 		return false
 	}

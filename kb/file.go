@@ -23,7 +23,7 @@ import (
 const (
 	magic = "karl-kb\n"
 	// formatVersion changes with the layout, and with whatever decides the contents, graph.Fold included.
-	formatVersion = 1
+	formatVersion = 2
 	word          = 8
 	checksumSize  = 16
 )
@@ -58,10 +58,10 @@ func (x *index) sections(header *[]byte) []section {
 	return slices.Concat(
 		[]section{
 			array(header), array(&x.degrees), array(&x.labels), array(&x.predicates), array(&x.classes),
-			array(&x.classFacts), array(&x.names.entries), array(&x.names.alphabetical), array(&x.names.leaders),
+			array(&x.listed), array(&x.byValue), array(&x.names.entries), array(&x.names.alphabetical), array(&x.names.leaders),
 		},
 		x.terms.sections(), x.terms.forms.sections(), x.out.sections(), x.in.sections(), x.subjects.sections(),
-		x.ancestors.sections(), x.descendants.sections(),
+		x.ancestors.sections(), x.implied.sections(),
 		x.names.folded.sections(), x.names.words.sections(), x.names.postings.sections(), x.names.similar.sections(),
 	)
 }

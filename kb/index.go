@@ -19,9 +19,12 @@ type index struct {
 	out, in    lists[edge] // by term, sorted: the triples that it is the subject of, and the object of
 	subjects   lists[id]   // by predicate, sorted
 
-	classes                []id          // sorted; a class's number is its place here
-	classFacts             []classFacts  // by class
-	ancestors, descendants lists[uint32] // by class, sorted, itself included
+	byValue []id // the plain numbers, sorted by value
+
+	classes   []id          // sorted; a class's number is its place here
+	listed    []uint32      // by class: its place in Schema.Classes, or none
+	ancestors lists[uint32] // by class, sorted, itself included
+	implied   lists[edge]   // by class, sorted: all of its members if some are typed only with a subclass, else nothing
 
 	names nameIndex
 }
@@ -54,6 +57,11 @@ func along(edges []edge, predicate uint32) []edge {
 	start, _ := slices.BinarySearch(edges, newEdge(predicate, 0))
 	edges = edges[start:]
 	return edges[:gallop(edges, newEdge(predicate, none))]
+}
+
+// reaches reports whether a term is at the far end of some edges that have one predicate.
+func reaches(run []edge, n id) bool {
+	return len(run) > 0 && contains(run, newEdge(run[0].predicate(), n))
 }
 
 // runs yields each predicate below end with its edges, skipping through a long run rather than reading it.

@@ -19,8 +19,10 @@ var groupOrder = [groups]int{
 	int(graph.Exact), literalGroup, int(graph.Alias), int(graph.Shortened), int(graph.Partial), int(graph.Misspelt),
 }
 
-// maxClasses is the most classes that an entity is shown with.
-const maxClasses = 4
+const (
+	maxClasses  = 4 // that an entity is shown with
+	maxLiterals = 3 // for one name; the rest are rare spellings
+)
 
 // Lookup implements graph.Graph.
 func (k *KB) Lookup(ctx context.Context, names []graph.Name) ([][]graph.Entity, error) {
@@ -55,10 +57,15 @@ func (k *KB) lookup(name graph.Name) []graph.Entity {
 	for equal := k.names.equal(text); len(equal) > 0; {
 		g := group(equal[0])
 		same := span(equal, func(uint32) bool { return false }, func(n uint32) bool { return group(n) == g })
-		for _, n := range same[:min(len(same), graph.MaxMatches)] {
-			m.offer(g, n)
-		}
 		equal = equal[len(same):]
+		if g == literalGroup {
+			same = same[:min(len(same), maxLiterals)]
+		}
+		for _, n := range same {
+			if !m.offer(g, n) {
+				break
+			}
+		}
 	}
 	if name.Loose {
 		words := strings.Split(text, " ")
@@ -107,7 +114,7 @@ func (k *KB) entity(name uint32, match graph.Match) graph.Entity {
 	s.classes = k.appendClasses(s.classes[:0], e.entity, s.seenClasses)
 	slices.SortFunc(s.classes, k.bySpecificity)
 	for _, c := range s.classes {
-		if listed := k.classFacts[c].listed; listed != none && len(entity.Classes) < maxClasses {
+		if listed := k.listed[c]; listed != none && len(entity.Classes) < maxClasses {
 			entity.Classes = append(entity.Classes, k.header.Schema.Classes[listed].IRI)
 		}
 	}

@@ -19,7 +19,7 @@ const (
 
 const (
 	maxLooseWords = 12    // in a name whose typos are sought
-	maxCompared   = 4_000 // names for each anchor word
+	maxCompared   = 2_500 // names for each anchor word
 )
 
 var inflector = pluralize.NewClient()

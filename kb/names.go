@@ -109,7 +109,7 @@ func (x *nameIndex) indexWords(terms *dictionary) {
 	x.similar = gather(buckets, func(add func(uint32, uint32)) {
 		for w := range x.words.count() {
 			if text := x.words.at(w); isMendable(text) {
-				eachBucket([]byte(text), buckets, func(bucket uint32) { add(bucket, w) })
+				eachBucket([]byte(text), 0, buckets, func(bucket uint32) { add(bucket, w) })
 			}
 		}
 	})
@@ -123,18 +123,18 @@ func isMendable(word string) bool {
 	return len(word) <= maxMendable && !strings.ContainsAny(word, "0123456789")
 }
 
-// eachBucket visits the buckets of a word and of what is left of it without each one of its bytes.
+// eachBucket visits the buckets of a word and of what is left of it without each byte from some place on.
 // Two words that are one edit apart share a bucket.
-func eachBucket(word []byte, buckets uint32, visit func(bucket uint32)) {
+func eachBucket(word []byte, from int, buckets uint32, visit func(bucket uint32)) {
 	bucket := func(b []byte) uint32 { return uint32(xxh3.Hash(b) >> 32 * uint64(buckets) >> 32) }
 	visit(bucket(word))
-	if len(word) < 3 {
+	if len(word) < 3 || from >= len(word) {
 		return
 	}
 	var buffer [maxMendable + 1]byte
-	rest := buffer[:copy(buffer[:], word[1:])]
+	rest := append(append(buffer[:0], word[:from]...), word[from+1:]...)
 	visit(bucket(rest))
-	for i := range rest {
+	for i := from; i < len(rest); i++ {
 		if rest[i] != word[i] {
 			rest[i] = word[i]
 			visit(bucket(rest))

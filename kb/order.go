@@ -67,11 +67,9 @@ func (s *search) ordered(pairs []pair, q *query.Query, passed []id) []id {
 		key   value
 		value id
 	}
-	direction := 1
-	if q.Order.Descending {
-		direction = -1
+	compare := func(a, b row) int {
+		return cmp.Or(a.key.rank(b.key, q.Order.Descending), cmp.Compare(a.value, b.value))
 	}
-	compare := func(a, b row) int { return cmp.Or(direction*a.key.order(b.key), cmp.Compare(a.value, b.value)) }
 	wanted := wantedRows(q)
 	var rows []row
 	trimmed := false
@@ -84,7 +82,7 @@ func (s *search) ordered(pairs []pair, q *query.Query, passed []id) []id {
 		if q.Having != nil && !contains(passed, r.value) {
 			continue
 		}
-		r.key = s.key(group, q.Order, direction)
+		r.key = s.key(group, q.Order)
 		if trimmed && compare(r, rows[wanted-1]) > 0 {
 			continue
 		}
@@ -110,7 +108,7 @@ func wantedRows(q *query.Query) int {
 }
 
 // key returns what a group sorts by.
-func (s *search) key(group []pair, o *query.Order, direction int) value {
+func (s *search) key(group []pair, o *query.Order) value {
 	if o.Count {
 		return value{sort: numberValue, number: float64(countBound(group))}
 	}
@@ -120,7 +118,7 @@ func (s *search) key(group []pair, o *query.Order, direction int) value {
 		if p.other() != none {
 			v = readValue(s.view(p.other()), o.By.As)
 		}
-		if i == 0 || direction*v.order(first) < 0 {
+		if i == 0 || v.rank(first, o.Descending) < 0 {
 			first = v
 		}
 	}

@@ -10,21 +10,28 @@ import (
 type valueList struct {
 	*search
 	variable slot
-	list     []edge
+	edges    []edge
 }
 
 func (v *valueList) size() int {
 	if v.bound[v.variable] != none {
 		return 0
 	}
-	return len(v.list)
+	return len(v.edges)
+}
+
+func (v *valueList) list() ([]edge, slot) {
+	if v.bound[v.variable] != none {
+		return nil, noSlot
+	}
+	return v.edges, v.variable
 }
 
 func (v *valueList) solve(next func() bool) bool {
 	if n := v.bound[v.variable]; n != none {
-		return len(v.list) == 0 || !contains(v.list, newEdge(v.list[0].predicate(), n)) || next()
+		return !reaches(v.edges, n) || next()
 	}
-	return v.each(len(v.list), func(i int) bool { return v.with(v.variable, v.list[i].far(), next) })
+	return v.each(len(v.edges), func(i int) bool { return v.with(v.variable, v.edges[i].far(), next) })
 }
 
 // link ties a variable's slot inside a group to its slot outside.
@@ -50,26 +57,32 @@ func (b *branch) export(from int) bool {
 	return b.with(l.outer, b.bound[l.inner], func() bool { return b.export(from + 1) })
 }
 
-type union struct {
-	*search
-	branches []*branch
+func (b *branch) size() int {
+	if _, size := b.smallest(); size < last {
+		return size
+	}
+	return 1 // it has only tests
 }
 
-func (u *union) size() int {
+func (b *branch) solve(next func() bool) bool {
+	b.after = next
+	return b.join.solve(b.leave)
+}
+
+// anyOf is a union.
+type anyOf []part
+
+func (u anyOf) size() int {
 	total := 0
-	for _, b := range u.branches {
-		_, size := b.smallest()
-		if size >= last { // it has only tests
-			size = 1
-		}
-		total += size
+	for _, p := range u {
+		total += p.size()
 	}
 	return min(total, last-1)
 }
 
-func (u *union) solve(next func() bool) bool {
-	for _, b := range u.branches {
-		if b.after = next; !b.solve(b.leave) {
+func (u anyOf) solve(next func() bool) bool {
+	for _, p := range u {
+		if !p.solve(next) {
 			return false
 		}
 	}

@@ -30,6 +30,13 @@ func (t *triplePattern) candidates() ([]edge, slot) {
 	return edges, far
 }
 
+func (t *triplePattern) list() ([]edge, slot) {
+	if t.bound[t.p] == none || (t.bound[t.s] == none) == (t.bound[t.o] == none) {
+		return nil, noSlot
+	}
+	return t.candidates()
+}
+
 func (t *triplePattern) size() int {
 	s, p, o := t.bound[t.s] != none, t.bound[t.p] != none, t.bound[t.o] != none
 	switch {
@@ -76,8 +83,13 @@ func (t *triplePattern) from(subject id, next func() bool) bool {
 type memberPattern struct {
 	*search
 	member, of slot
-	totalled   uint32   // the class that totals is for
-	totals     []uint32 // the running total of its descendants' direct members
+}
+
+func (m *memberPattern) list() ([]edge, slot) {
+	if m.bound[m.member] != none || m.bound[m.of] == none {
+		return nil, noSlot
+	}
+	return m.members(m.bound[m.of]), m.member
 }
 
 func (m *memberPattern) size() int {
@@ -87,20 +99,17 @@ func (m *memberPattern) size() int {
 		return 0
 	case member != none:
 		return len(m.types(member))
-	case class == none:
-		return int(m.predicates[m.Type].triples)
+	case class != none:
+		return len(m.members(class))
 	}
-	if c := m.class(class); c != none {
-		return int(m.classFacts[c].members)
-	}
-	return 0
+	return int(m.predicates[m.Type].triples)
 }
 
 func (m *memberPattern) solve(next func() bool) bool {
 	member, class := m.bound[m.member], m.bound[m.of]
 	switch {
 	case member != none && class != none:
-		return !m.isMember(member, class) || next()
+		return !reaches(m.members(class), member) || next()
 	case member != none:
 		types := m.types(member)
 		return m.each(len(types), func(i int) bool {
@@ -108,47 +117,13 @@ func (m *memberPattern) solve(next func() bool) bool {
 			return m.each(len(ancestors), func(i int) bool { return m.with(m.of, m.classes[ancestors[i]], next) })
 		})
 	case class != none:
-		c := m.class(class)
-		return c == none || m.members(c, next)
+		members := m.members(class)
+		return m.each(len(members), func(i int) bool { return m.with(m.member, members[i].far(), next) })
 	}
 	return m.each(len(m.classes), func(c int) bool {
-		return m.with(m.of, m.classes[c], func() bool { return m.members(uint32(c), next) })
-	})
-}
-
-func (m *memberPattern) isMember(n, class id) bool {
-	types := m.types(n)
-	if contains(types, newEdge(m.Type, class)) {
-		return true
-	}
-	c := m.class(class)
-	if c == none || !m.classFacts[c].implicit() {
-		return false
-	}
-	for _, e := range types {
-		if contains(m.ancestors.at(m.class(e.far())), c) {
-			return true
-		}
-	}
-	return false
-}
-
-// members binds each member of a class, perhaps more than once. The lists of its subclasses count as one list, so that
-// a sample takes from each by its length.
-func (m *memberPattern) members(c uint32, next func() bool) bool {
-	if !m.classFacts[c].implicit() {
-		direct := m.instances(m.classes[c])
-		return m.each(len(direct), func(i int) bool { return m.with(m.member, direct[i].far(), next) })
-	}
-	subclasses := m.descendants.at(c)
-	if m.totalled != c {
-		m.totalled, m.totals = c, append(m.totals[:0], 0)
-		for i, sub := range subclasses {
-			m.totals = append(m.totals, m.totals[i]+m.classFacts[sub].direct)
-		}
-	}
-	return m.each(int(m.totals[len(subclasses)]), func(i int) bool {
-		sub := gallop(m.totals, uint32(i)+1) - 1
-		return m.with(m.member, m.instances(m.classes[subclasses[sub]])[uint32(i)-m.totals[sub]].far(), next)
+		m.bound[m.of] = m.classes[c]
+		more := m.solve(next)
+		m.bound[m.of] = none
+		return more
 	})
 }

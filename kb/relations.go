@@ -77,11 +77,21 @@ func (k *KB) Relations(ctx context.Context, probes []graph.Probe) ([]graph.Profi
 			return graph.Profile{}, err
 		}
 		pr := prober{search: s, where: where, focus: variables.slot(p.Focus), work: work}
+		if !p.Focus.IsVar() {
+			pr.fixed = s.spellings(p.Focus)
+		}
 		var profile graph.Profile
 		if p.Other.IsZero() {
 			profile = pr.profile()
 		} else {
-			pr.between(s.constant(p.Other))
+			for _, other := range s.spellings(p.Other) {
+				pr.between(other)
+			}
+		}
+		if pr.fixed != nil {
+			for _, key := range work.edges.keys {
+				work.edges.counts[key] = 1
+			}
 		}
 		schema := &k.header.Schema
 		profile.Edges = drain(&work.edges, func(key uint32, count int) graph.Edge {
@@ -99,6 +109,7 @@ type prober struct {
 	*search
 	where *join
 	focus slot
+	fixed []id // the spellings of a constant focus, which count as one value
 	work  *scratch
 }
 
@@ -120,8 +131,11 @@ func (p *prober) sample() (values []id, more bool) {
 }
 
 func (p *prober) profile() graph.Profile {
-	values, more := p.sample()
-	profile := graph.Profile{Size: len(values), Sampled: more}
+	values, profile := p.fixed, graph.Profile{Size: 1}
+	if values == nil {
+		values, profile.Sampled = p.sample()
+		profile.Size = len(values)
+	}
 	for _, n := range values {
 		for _, inverse := range directions {
 			for predicate := range runs(p.edges(n, inverse), p.Answerable) {
@@ -131,7 +145,7 @@ func (p *prober) profile() graph.Profile {
 		typed := 0
 		p.work.classes = p.appendClasses(p.work.classes[:0], n, p.work.seenClasses)
 		for _, c := range p.work.classes {
-			if listed := p.classFacts[c].listed; listed != none {
+			if listed := p.listed[c]; listed != none {
 				p.work.members.add(listed, 1)
 				typed = 1
 			}

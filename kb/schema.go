@@ -112,21 +112,13 @@ func isMetaclass(iri string) bool {
 }
 
 func (x *index) describeClasses() {
-	var listed []uint32
 	for c, n := range x.classes {
-		if x.answerable(n) {
-			listed = append(listed, uint32(c))
+		x.listed = append(x.listed, none)
+		if !x.answerable(n) {
+			continue
 		}
-	}
-	slices.SortFunc(listed, func(a, b uint32) int {
-		return cmp.Or(cmp.Compare(x.classFacts[b].members, x.classFacts[a].members),
-			strings.Compare(x.terms.at(x.classes[a]), x.terms.at(x.classes[b])))
-	})
-	for i, c := range listed {
-		n, facts := x.classes[c], &x.classFacts[c]
-		facts.listed = uint32(i)
 		class := graph.Class{
-			IRI: x.terms.at(n), Label: x.schemaLabel(n), Count: int(facts.members), Implicit: facts.implicit(),
+			IRI: x.terms.at(n), Label: x.schemaLabel(n), Count: len(x.members(n)), Implicit: len(x.implied.at(uint32(c))) > 0,
 		}
 		for _, e := range x.parents(n) {
 			if e.far() != n && x.answerable(e.far()) {
@@ -134,5 +126,11 @@ func (x *index) describeClasses() {
 			}
 		}
 		x.Schema.Classes = append(x.Schema.Classes, class)
+	}
+	slices.SortFunc(x.Schema.Classes, func(a, b graph.Class) int {
+		return cmp.Or(b.Count-a.Count, strings.Compare(a.IRI, b.IRI))
+	})
+	for i, class := range x.Schema.Classes {
+		x.listed[x.class(x.iri(class.IRI))] = uint32(i)
 	}
 }

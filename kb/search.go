@@ -4,7 +4,6 @@ import (
 	"context"
 	"fmt"
 	"math"
-	"math/bits"
 
 	"karl/graph"
 	"karl/query"
@@ -22,6 +21,7 @@ type search struct {
 	foreign   []query.Term // the constants that the graph lacks, numbered after its own terms
 	err       error
 
+	taken int // steps so far
 	steps int // how many more may be taken; negative once they have run out
 
 	// When only the distinct values of one variable are wanted, distinct is its slot, and a value in seen is not
@@ -73,7 +73,8 @@ func (s *search) view(n id) query.Term {
 
 // step spends one step.
 func (s *search) step() bool {
-	if s.steps--; s.steps%4096 == 0 && s.err == nil {
+	s.steps--
+	if s.taken++; s.taken%4096 == 0 && s.err == nil {
 		s.err = s.ctx.Err()
 	}
 	return s.going()
@@ -125,71 +126,4 @@ func goldenStride(n int) int {
 			return stride
 		}
 	}
-}
-
-// part is one of the things that hold together in a group.
-type part interface {
-	// size estimates in how many ways the part holds, given what is bound.
-	size() int
-	// solve calls next for each of them.
-	solve(next func() bool) bool
-}
-
-// last is the size of a test that must wait for its variables.
-const last = math.MaxInt32
-
-// join is a compiled group. It orders its parts anew for each partial solution, smallest first.
-type join struct {
-	*search
-	parts   []part
-	pending uint64      // the parts that are left
-	advance func() bool // the method value of next, made once
-	then    func() bool // what to do with a solution
-	negated bool        // it is under NOT EXISTS
-}
-
-// maxParts is the most parts of a group. It leaves a bit of join.pending for the part that a probe adds.
-const maxParts = 63
-
-func (j *join) solve(then func() bool) bool {
-	j.then = then
-	return j.next()
-}
-
-func (j *join) next() bool {
-	if j.distinct == noSlot || j.pursuing || j.negated || j.bound[j.distinct] == none {
-		return j.extend()
-	}
-	if !j.seen.has(j.bound[j.distinct]) {
-		j.pursuing = true
-		j.extend()
-		j.pursuing = false
-	}
-	return j.going()
-}
-
-func (j *join) extend() bool {
-	if j.pending == 0 {
-		return j.then()
-	}
-	best := bits.TrailingZeros64(j.pending)
-	if j.pending&(j.pending-1) != 0 {
-		best, _ = j.smallest()
-	}
-	j.pending &^= 1 << best
-	more := j.step() && j.parts[best].solve(j.advance)
-	j.pending |= 1 << best
-	return more
-}
-
-// smallest returns the pending part that is cheapest to take next, and its size.
-func (j *join) smallest() (best, size int) {
-	size = math.MaxInt
-	for left := j.pending; left != 0 && size > 1; left &= left - 1 {
-		i := bits.TrailingZeros64(left)
-		if n := j.parts[i].size(); n < size {
-			best, size = i, n
-		}
-	}
-	return best, size
 }

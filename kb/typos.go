@@ -12,10 +12,10 @@ func (x *nameIndex) neighbours(text string, edits int) []uint32 {
 		return found
 	}
 	var buckets []uint32
-	near := func(word []byte) {
-		eachBucket(word, x.similar.count(), func(bucket uint32) { buckets = append(buckets, bucket) })
+	near := func(word []byte, from int) {
+		eachBucket(word, from, x.similar.count(), func(bucket uint32) { buckets = append(buckets, bucket) })
 	}
-	near([]byte(text))
+	near([]byte(text), 0)
 	if edits > 1 {
 		eachEdit(text, near)
 	}
@@ -28,20 +28,21 @@ func (x *nameIndex) neighbours(text string, edits int) []uint32 {
 }
 
 // eachEdit visits the texts that are one edit from a word, with the letters of English.
-func eachEdit(word string, visit func([]byte)) {
+// A second edit need only be sought from the place of the first.
+func eachEdit(word string, visit func(edited []byte, at int)) {
 	buffer := make([]byte, 0, len(word)+1)
 	for i := 0; i <= len(word); i++ {
 		head := append(buffer[:0], word[:i]...)
 		if i < len(word) {
-			visit(append(head, word[i+1:]...))
+			visit(append(head, word[i+1:]...), i)
 		}
 		if i+1 < len(word) {
-			visit(append(append(head, word[i+1], word[i]), word[i+2:]...))
+			visit(append(append(head, word[i+1], word[i]), word[i+2:]...), i)
 		}
 		for letter := byte('a'); letter <= 'z'; letter++ {
-			visit(append(append(head, letter), word[i:]...))
+			visit(append(append(head, letter), word[i:]...), i)
 			if i < len(word) {
-				visit(append(append(head, letter), word[i+1:]...))
+				visit(append(append(head, letter), word[i+1:]...), i)
 			}
 		}
 	}

@@ -80,10 +80,19 @@ func spelledNumber(t query.Term) (float64, bool) {
 	return t.Number()
 }
 
-// order is the total order of ORDER BY.
+// order is a total order of values.
 func (a value) order(b value) int {
 	return cmp.Or(cmp.Compare(a.sort, b.sort), cmp.Compare(a.number, b.number),
 		strings.Compare(a.text, b.text), strings.Compare(a.tag, b.tag))
+}
+
+// rank is the order of ORDER BY. SPARQL leaves open how literals of different sorts compare. Here numbers and dates lead
+// in both directions, so that a stray text among them is neither the largest nor the smallest.
+func (a value) rank(b value, descending bool) int {
+	if descending && (a.sort == b.sort || min(a.sort, b.sort) <= iriValue) {
+		return b.order(a)
+	}
+	return a.order(b)
 }
 
 // holds reports whether a op b is true. What SPARQL calls a type error is false, since no filter negates.
