@@ -84,14 +84,14 @@ func (d download) request(ctx context.Context) (*http.Request, error) {
 
 // accept readies the partial file for a reply's body, and returns the whole file's length, or -1 when that is unknown.
 func (d download) accept(resp *http.Response) (total int64, err error) {
-	switch code := resp.StatusCode; {
-	case code == http.StatusOK:
+	switch code := resp.StatusCode; code {
+	case http.StatusOK:
 		validator := resp.Header.Get("ETag")
 		if validator == "" || strings.HasPrefix(validator, "W/") {
 			validator = resp.Header.Get("Last-Modified")
 		}
 		return resp.ContentLength, d.part.restart(validator)
-	case code == http.StatusPartialContent, code == http.StatusRequestedRangeNotSatisfiable:
+	case http.StatusPartialContent, http.StatusRequestedRangeNotSatisfiable:
 		var first, last int64
 		_, err := fmt.Sscanf(resp.Header.Get("Content-Range"), "bytes %d-%d/%d", &first, &last, &total)
 		if err != nil || first != d.part.size() {
@@ -99,7 +99,7 @@ func (d download) accept(resp *http.Response) (total int64, err error) {
 			return 0, errors.New("the server did not send the range that was asked for")
 		}
 		return total, nil
-	case code == http.StatusNotFound, code == http.StatusGone:
+	case http.StatusNotFound, http.StatusGone:
 		return 0, backoff.Permanent(fmt.Errorf("%s: %w", resp.Request.URL.Redacted(), ErrNotFound))
 	default:
 		err := fmt.Errorf("%s answered %s", resp.Request.URL.Host, resp.Status)

@@ -65,13 +65,13 @@ func (l *lexer) expected(what string) error {
 }
 
 // iri reads <iri>. It percent-encodes the characters that an IRI must not have, as real dumps have some.
-func (l *lexer) iri() (query.Term, error) {
+func (l *lexer) iri() (string, error) {
 	rest := l.chunk[l.pos+1:]
 	end := strings.IndexByte(rest[:min(len(rest), 512)], '>')
 	iri := rest[:max(end, 0)]
 	if end < 0 || !iriBytes.holdsAll(iri) { // a long, escaped or invalid one
 		if end = strings.IndexAny(rest, "<>\r\n"); end < 0 || rest[end] != '>' {
-			return query.Term{}, l.errorf("an IRI has no closing >: %.40q", l.rest())
+			return "", l.errorf("an IRI has no closing >: %.40q", l.rest())
 		}
 		iri, _ = unescape(rest[:end], "")
 		iri = percentEncode(iri, &iriBytes)
@@ -80,7 +80,7 @@ func (l *lexer) iri() (query.Term, error) {
 	if !strings.HasPrefix(iri, "http:") { // spares most IRIs a call
 		iri = resolve(l.base, iri)
 	}
-	return query.IRI(iri), l.checkText(iri)
+	return iri, l.checkText(iri)
 }
 
 // nameLength returns the length of the name that s starts with. A name does not start with "-" or ".", or end with ".".
@@ -112,15 +112,15 @@ func nameLength(s string, local bool) int {
 	return end
 }
 
-// blankNode reads _:label.
-func (l *lexer) blankNode() (query.Term, error) {
+// blankLabel reads _:label.
+func (l *lexer) blankLabel() (string, error) {
 	rest, found := strings.CutPrefix(l.chunk[l.pos:], "_:")
 	n := nameLength(rest, false)
 	if !found || n == 0 {
-		return query.Term{}, l.expected("a blank node such as _:b1")
+		return "", l.expected("a blank node such as _:b1")
 	}
 	l.pos += 2 + n
-	return blank(rest[:n]), nil
+	return rest[:n], nil
 }
 
 // quoted reads a string on one line, up to the same quote as it opens with.
@@ -147,7 +147,7 @@ func (l *lexer) stringValue(raw string) (string, error) {
 }
 
 // literal reads what follows a string: a language tag, a datatype or neither.
-func (l *lexer) literal(text string, datatype func() (query.Term, error)) (query.Term, error) {
+func (l *lexer) literal(text string, datatype func() (string, error)) (query.Term, error) {
 	switch {
 	case l.peek() == '@':
 		rest := l.chunk[l.pos+1:]
@@ -159,7 +159,7 @@ func (l *lexer) literal(text string, datatype func() (query.Term, error)) (query
 		return tagged(text, tag), nil
 	case l.take("^^"):
 		iri, err := datatype()
-		return query.Literal(text, iri.Value), err
+		return query.Literal(text, iri), err
 	}
 	return query.Literal(text, ""), nil
 }

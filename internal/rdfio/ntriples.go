@@ -21,23 +21,25 @@ func parseStatements(d *document, quads bool) error {
 }
 
 // statement reads a line's triple, and emits it if all of the line is right.
-func (l *lexer) statement(quads bool) error {
-	s, err := l.node("a subject")
-	if err != nil {
+func (l *lexer) statement(quads bool) (err error) {
+	var s, o query.Term
+	if s.Kind, s.Value, err = l.node("a subject"); err != nil {
 		return err
 	}
 	p, err := l.nextIRI()
 	if err != nil {
 		return err
 	}
-	o, err := l.value()
+	if l.peek() != '"' {
+		o.Kind, o.Value, err = l.node("an object")
+	} else if o.Value, err = l.quoted(); err == nil {
+		o, err = l.literal(o.Value, l.nextIRI)
+	}
+	if err == nil && quads && l.peek() != '.' {
+		_, _, err = l.node(`a graph or "."`)
+	}
 	if err != nil {
 		return err
-	}
-	if quads && l.peek() != '.' {
-		if _, err := l.node(`a graph or "."`); err != nil {
-			return err
-		}
 	}
 	if l.peek() != '.' {
 		return l.expected(`"."`)
@@ -45,33 +47,25 @@ func (l *lexer) statement(quads bool) error {
 	if l.pos++; !isLineEnd(l.peek()) {
 		return l.expected("the end of the line")
 	}
-	return l.emit(s, p, o)
+	return l.emit(s, query.Term{Kind: query.KindIRI, Value: p}, o)
 }
 
-func (l *lexer) nextIRI() (query.Term, error) {
+func (l *lexer) nextIRI() (string, error) {
 	if l.peek() != '<' {
-		return query.Term{}, l.expected("an IRI")
+		return "", l.expected("an IRI")
 	}
 	return l.iri()
 }
 
-func (l *lexer) node(what string) (query.Term, error) {
+// node reads an IRI or a blank node. It returns the term's parts, which pass in registers as a whole term does not.
+func (l *lexer) node(what string) (kind query.Kind, value string, err error) {
 	switch l.peek() {
 	case '<':
-		return l.iri()
+		value, err = l.iri()
+		return query.KindIRI, value, err
 	case '_':
-		return l.blankNode()
+		value, err = l.blankLabel()
+		return query.KindBlank, value, err
 	}
-	return query.Term{}, l.expected(what)
-}
-
-func (l *lexer) value() (query.Term, error) {
-	if l.peek() != '"' {
-		return l.node("an object")
-	}
-	text, err := l.quoted()
-	if err != nil {
-		return query.Term{}, err
-	}
-	return l.literal(text, l.nextIRI)
+	return 0, "", l.expected(what)
 }

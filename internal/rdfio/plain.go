@@ -4,6 +4,8 @@ import (
 	"regexp"
 	"strings"
 
+	"golang.org/x/text/unicode/norm"
+
 	"karl/query"
 )
 
@@ -49,7 +51,7 @@ func (p *plain) row(line string) error {
 	}
 	names := strings.SplitN(line, separator, 4)
 	for i, name := range names {
-		names[i] = unquoteCell(strings.TrimSpace(name))
+		names[i] = norm.NFC.String(strings.Join(strings.Fields(unquoteCell(strings.TrimSpace(name))), " "))
 	}
 	if len(names) != 3 || names[0] == "" || names[1] == "" || names[2] == "" {
 		return p.errorf(`expected a subject, a relation and an object, separated by tabs or "|", found %.60q`, line)
@@ -79,7 +81,7 @@ func unquoteCell(cell string) string {
 	if strings.Count(inner, `"`) != 2*strings.Count(inner, `""`) {
 		return cell
 	}
-	return strings.TrimSpace(strings.ReplaceAll(inner, `""`, `"`))
+	return strings.ReplaceAll(inner, `""`, `"`)
 }
 
 // entity returns a name's IRI, and emits its label the first time.

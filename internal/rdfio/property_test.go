@@ -53,7 +53,7 @@ func TestXMLTextSurvives(t *testing.T) {
 
 func TestPlainNamesSurviveAsIRIs(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
-		name := rapid.StringMatching(`[a-z#/:%é.]([ -^a-~]|/resource/|%20){0,12}[a-z#/?]`).Draw(t, "name")
+		name := rapid.StringMatching(`[a-z#/:%é.]( ?[!-^a-~]|/resource/|%20){0,12}[a-z#/?]`).Draw(t, "name")
 		got, _, err := collect("a.tsv", fmt.Sprintf("%s\t%[1]s\t%[1]s\n", name), Options{})
 		if err != nil || len(got) != 2 || got[0][2].Value != name {
 			t.Fatalf("%v, %v", got, err)

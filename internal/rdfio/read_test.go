@@ -83,7 +83,7 @@ var samples = map[string]struct{ text, want string }{
 		oneTriple + "<x:s> <x:p> \"é<\"@en .\n<x:s> <x:p> _:c .\n_:c <x:q> \"v\" .\n_:c <" + query.Type + "> <x:C> .",
 	},
 	"a.txt": {"# films\nAC/DC|plays_in| Malmö \n\nAC/DC|tag|AC/DC\n", plainWant},
-	"a.tsv": {"Subject\tRelation\tObject\n\"AC/DC\"\tplays in\tMalmö\t\n\t\t\nAC/DC\ttag\tAC/DC\n", plainWant},
+	"a.tsv": {"Subject\tRelation\tObject\n\"AC/DC\"\tplays\u00a0in\tMalmo\u0308\t\n\t\t\nAC/DC\ttag\tAC/DC\n", plainWant},
 }
 
 const plainWant = `<urn:karl:entity/AC%2FDC> <` + query.Label + `> "AC/DC" .
@@ -120,7 +120,7 @@ func TestCompression(t *testing.T) {
 	var gz, zst bytes.Buffer
 	z, _ := zstd.NewWriter(&zst)
 	for _, w := range []io.WriteCloser{gzip.NewWriter(&gz), z} {
-		io.WriteString(w, oneTriple)
+		_, _ = io.WriteString(w, oneTriple)
 		w.Close()
 	}
 	bz2, _ := base64.StdEncoding.DecodeString("QlpoOTFBWSZTWUvpG+wAAAVZgAAQQAEAFQAAyEAgACI9QBoQAwiyUO1by4R4u5IpwoSCX0jfYA==") // oneTriple, from bzip2
@@ -195,7 +195,9 @@ func TestRefusals(t *testing.T) {
 		{"a.ttl", "\n<x:s> <x:p> '''open\n" + oneTriple, "a.ttl:2: a string has no closing"},
 		{"a.ttl", strings.Repeat("@base <a/> .\n", maxStem), "base is longer"},
 		{"a.owl", "<!DOCTYPE r [" + laughs + "]>" + xmlAbout("<p>&e12;</p>"), "is too long"},
-		{"a.owl", "<!DOCTYPE r [<!ENTITY e '" + huge[:maxStem] + "'>]>" + xmlAbout("<p>"+strings.Repeat("&e;", 1e6)+"</p>"), "longer than"},
+		{"a.owl", "<!DOCTYPE r [<!ENTITY e '" + huge[:maxStem] + "'>]>" + xmlAbout(strings.Repeat("<p>&e;</p>", 1e5)), "times as long"},
+		{"a.owl", xmlAbout("<p>" + huge + "</p>"), "longer than"},
+		{"a.owl", "", "no root element"},
 		{"a.owl", "<!DOCTYPE r [<!ENTITY e SYSTEM 'other.txt'>]>" + xmlAbout("<p>&e;</p>"), "is external"},
 		{"a.owl", xmlOpen + strings.Repeat("<a>", 1e5), "nested more than"},
 		{"a.owl", xmlAbout("<p>x</q>"), "a.owl:3: broken XML"},

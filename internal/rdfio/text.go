@@ -17,7 +17,7 @@ import (
 // decompressors has the decompressor for each extension.
 var decompressors = map[string]func(context.Context, io.Reader) (io.ReadCloser, error){
 	".gz": func(_ context.Context, r io.Reader) (io.ReadCloser, error) { return gzip.NewReader(r) },
-	".bz2": func(ctx context.Context, r io.Reader) (io.ReadCloser, error) {
+	".bz2": func(ctx context.Context, r io.Reader) (io.ReadCloser, error) { //nolint:unparam // the table's type
 		return io.NopCloser(pbzip2.NewReader(ctx, r)), nil
 	},
 	".zst": func(_ context.Context, r io.Reader) (io.ReadCloser, error) {

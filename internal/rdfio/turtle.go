@@ -126,12 +126,12 @@ func (t *turtle) directive(isPrefix bool) error {
 	switch {
 	case err != nil:
 		return err
-	case len(iri.Value) > maxStem:
+	case len(iri) > maxStem:
 		return &syntaxError{t.line, fmt.Sprintf("a prefix or base is longer than %d bytes", maxStem), true}
 	case isPrefix:
-		t.prefixes[strings.Clone(prefix)] = strings.Clone(iri.Value)
+		t.prefixes[strings.Clone(prefix)] = strings.Clone(iri)
 	default:
-		t.base = strings.Clone(iri.Value)
+		t.base = strings.Clone(iri)
 	}
 	return nil
 }
@@ -156,7 +156,7 @@ func (t *turtle) properties(subject query.Term) error {
 				return err
 			}
 			t.spent = t.line
-			if err := t.emit(subject, predicate, object); err != nil {
+			if err := t.emit(subject, query.IRI(predicate), object); err != nil {
 				return err
 			}
 		}

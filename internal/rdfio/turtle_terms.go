@@ -10,9 +10,9 @@ import (
 
 var number = regexp.MustCompile(`^[+-]?(?:(?:[0-9]+\.?[0-9]*|\.[0-9]+)[eE][+-]?[0-9]+|[0-9]*\.[0-9]+|[0-9]+)`)
 
-func (t *turtle) predicate() (query.Term, error) {
+func (t *turtle) predicate() (string, error) {
 	if t.next() == 'a' && t.keyword("a") {
-		return query.IRI(query.Type), nil
+		return query.Type, nil
 	}
 	return t.name("a predicate")
 }
@@ -24,26 +24,29 @@ func (t *turtle) object() (query.Term, error) {
 		if err != nil {
 			return query.Term{}, err
 		}
-		return t.literal(text, func() (query.Term, error) { return t.name("a datatype") })
+		return t.literal(text, func() (string, error) { return t.name("a datatype") })
 	case c == '+' || c == '-' || c == '.' || '0' <= c && c <= '9':
 		return t.number()
-	case t.keyword("true"):
+	case c == 't' && t.keyword("true"):
 		return query.Literal("true", query.XSD+"boolean"), nil
-	case t.keyword("false"):
+	case c == 'f' && t.keyword("false"):
 		return query.Literal("false", query.XSD+"boolean"), nil
 	}
 	return t.resource("an object")
 }
 
 // resource reads any term but a literal.
-func (t *turtle) resource(what string) (query.Term, error) {
+func (t *turtle) resource(what string) (term query.Term, err error) {
 	switch t.next() {
-	case '_':
-		return t.blankNode()
+	case '<', '_':
+		term.Kind, term.Value, err = t.node(what)
 	case '[', '(':
 		return t.nested()
+	default:
+		term.Kind = query.KindIRI
+		term.Value, err = t.name(what)
 	}
-	return t.name(what)
+	return term, err
 }
 
 // keyword passes a word if it comes next and does not merely begin a prefixed name.
@@ -64,17 +67,17 @@ func (t *turtle) prefix() (prefix string, found bool) {
 }
 
 // name reads an IRI, in angle brackets or as a prefixed name.
-func (t *turtle) name(what string) (query.Term, error) {
+func (t *turtle) name(what string) (string, error) {
 	if t.next() == '<' {
 		return t.iri()
 	}
 	prefix, found := t.prefix()
 	if !found {
-		return query.Term{}, t.expected(what)
+		return "", t.expected(what)
 	}
 	namespace, found := t.prefixes[prefix]
 	if !found {
-		return query.Term{}, t.errorf("the prefix %.40q is not declared", prefix+":")
+		return "", t.errorf("the prefix %.40q is not declared", prefix+":")
 	}
 	rest := t.chunk[t.pos:]
 	local := rest[:nameLength(rest, true)]
@@ -87,7 +90,7 @@ func (t *turtle) name(what string) (query.Term, error) {
 	start := t.arena.Len()
 	t.arena.WriteString(namespace)
 	t.arena.WriteString(strings.ReplaceAll(local, `\`, ""))
-	return query.IRI(t.arena.String()[start:]), nil
+	return t.arena.String()[start:], nil
 }
 
 func (t *turtle) number() (query.Term, error) {

@@ -38,8 +38,10 @@ func parseXML(d *document) error {
 	switch {
 	case strings.TrimSpace(text) != "":
 		return &syntaxError{1, "this is not RDF/XML; if it is Turtle, let its name end in .ttl", true}
-	case root == nil:
+	case err != nil:
 		return err
+	case root == nil:
+		return x.errorf("there is no root element")
 	case root.Name == xml.Name{Space: query.OWL, Local: "Ontology"}:
 		return x.errorf("this is OWL/XML: save it as RDF/XML or Turtle")
 	}

@@ -14,6 +14,9 @@ import (
 	"golang.org/x/net/html/charset"
 )
 
+// maxGrowth is how many times as long entities may make a file.
+const maxGrowth = 20
+
 var (
 	entityDeclaration = regexp.MustCompile(`<!ENTITY\s+([^\s%]+)\s+(?:"([^"]*)"|'([^']*)'|(SYSTEM|PUBLIC))`)
 	entityReference   = regexp.MustCompile(`&[^&;\s]+;`)
@@ -25,6 +28,7 @@ type xmlTokens struct {
 	source  io.Reader
 	longest int // the length of the longest entity
 	size    int // the most bytes that what was read since the last tag can expand to
+	excess  int // the most bytes that entities can have added so far, less what maxGrowth allows
 	depth   int
 }
 
@@ -44,7 +48,11 @@ func newXMLTokens(r io.Reader) *xmlTokens {
 // Read feeds the decoder, and stops before a token can outgrow the limit.
 func (x *xmlTokens) Read(p []byte) (int, error) {
 	n, err := x.source.Read(p)
-	if x.size += n + x.longest*bytes.Count(p[:n], []byte("&")); x.size > maxText {
+	added := x.longest * bytes.Count(p[:n], []byte("&"))
+	if x.excess += added - maxGrowth*n; x.excess > maxText {
+		return 0, x.errorf("entities may make the file more than %d times as long", maxGrowth)
+	}
+	if x.size += n + added; x.size > maxText {
 		return 0, x.errorf("a tag or text, with its entities, is longer than %d MiB", maxText>>20)
 	}
 	return n, err
@@ -68,6 +76,9 @@ func (x *xmlTokens) token() (xml.Token, error) {
 		}
 		switch token := token.(type) {
 		case xml.Directive:
+			if x.depth > 0 {
+				return nil, x.errorf("broken XML: a DOCTYPE inside an element")
+			}
 			if err := x.declare(string(token)); err != nil {
 				return nil, err
 			}
