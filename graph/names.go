@@ -85,8 +85,11 @@ func LocalName(iri string) string {
 }
 
 // Words returns the lower-case words that a relation's or a class's IRI spells: ".../birthPlace" is "birth place".
-func Words(iri string) string {
-	name := []rune(LocalName(iri))
+func Words(iri string) string { return SplitWords(LocalName(iri)) }
+
+// SplitWords folds a name, parting the words that it runs together: "hasISBNCode" is "has isbn code".
+func SplitWords(joined string) string {
+	name := []rune(joined)
 	var spaced strings.Builder
 	for i, r := range name {
 		if i > 0 && unicode.IsUpper(r) &&
