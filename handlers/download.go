@@ -6,6 +6,8 @@ import (
 	"net/http"
 	"strings"
 	"unicode"
+
+	"karl/query"
 )
 
 // byteOrderMark makes spreadsheets read a CSV file as UTF-8.
@@ -50,7 +52,8 @@ func (h *Handlers) CSV(w http.ResponseWriter, r *http.Request) error {
 
 // textCell puts an apostrophe before text that a spreadsheet would run as a formula. Numbers keep their sign.
 func textCell(text string) string {
-	if strings.IndexAny(strings.TrimLeftFunc(text, unicode.IsSpace), "=+-@＝＋－＠") == 0 && !numeral.MatchString(text) {
+	_, number := query.Literal(text, query.XSD+"double").Number()
+	if !number && strings.IndexAny(strings.TrimLeftFunc(text, unicode.IsSpace), "=+-@＝＋－＠") == 0 {
 		return "'" + text
 	}
 	return text

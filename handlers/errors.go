@@ -59,7 +59,7 @@ func public(err error) *Error {
 		return badQuestion(err.Error())
 	case errors.Is(err, graph.ErrUnavailable):
 		return &Error{Status: http.StatusServiceUnavailable, Code: "graph_unavailable", RetryAfter: 30 * time.Second,
-			Detail: "The graph cannot be reached just now. It may well have the answer: try again shortly."}
+			Detail: "The graph cannot be reached just now, so it could not be asked. Try again shortly."}
 	case errors.Is(err, graph.ErrTooCostly):
 		return &Error{Status: http.StatusUnprocessableEntity, Code: "too_costly",
 			Detail: "The query for this question is too costly to run. Try a narrower question."}

@@ -4,6 +4,7 @@ import (
 	"context"
 	"slices"
 
+	"karl/answer"
 	"karl/graph"
 	"karl/query"
 )
@@ -23,9 +24,10 @@ type triple struct {
 // maxBranches bounds the ways through a query's unions that are tried for evidence.
 const maxBranches = 4
 
-// evidence returns the triples that make item a value of q's target, or that make an Ask true. It returns nil where it
-// finds none.
-func (h *Handlers) evidence(ctx context.Context, q *query.Query, item graph.Value, n names) (*evidence, error) {
+// evidence returns the triples that make item a value of the query's target, or that make an Ask true. It returns nil
+// where it finds none.
+func (h *Handlers) evidence(ctx context.Context, a *answer.Answer, item graph.Value) (*evidence, error) {
+	q := a.Query
 	if item.Term.Kind == query.KindBlank {
 		return nil, nil // no query can name it
 	}
@@ -39,7 +41,7 @@ func (h *Handlers) evidence(ctx context.Context, q *query.Query, item graph.Valu
 			return nil, err
 		}
 		if found && len(branch.Patterns) > 0 {
-			return &evidence{For: show(item, ""), Triples: m.triples(n)}, nil
+			return &evidence{For: show(item, a.Unit), Triples: m.triples(a)}, nil
 		}
 	}
 	return nil, nil
@@ -82,7 +84,7 @@ func (m *match) bind(variable query.Term, v graph.Value) {
 func (m *match) complete(ctx context.Context, backend Backend, inDoubt bool) (bool, error) {
 	if inDoubt {
 		result, err := backend.Run(ctx, &query.Query{Form: query.Ask, Where: m.where})
-		if err != nil || len(result.Values) == 0 || result.Values[0].Term.Value != "true" {
+		if err != nil || len(result.Values) == 0 || result.Values[0].Term != query.Boolean(true) {
 			return false, err
 		}
 	}
@@ -101,7 +103,8 @@ func (m *match) complete(ctx context.Context, backend Backend, inDoubt bool) (bo
 	return true, nil
 }
 
-func (m *match) triples(n names) []triple {
+func (m *match) triples(a *answer.Answer) []triple {
+	n, units := newNames(a), map[query.Term]string{a.Query.Target: a.Unit}
 	resolve := func(t query.Term) graph.Value {
 		if t.IsVar() {
 			return m.bound[t]
@@ -109,6 +112,6 @@ func (m *match) triples(n names) []triple {
 		return n.value(t)
 	}
 	return each(m.where.Patterns, func(p query.Pattern) triple {
-		return triple{Subject: show(resolve(p.S), ""), Relation: n.relation(resolve(p.P).Term), Object: show(resolve(p.O), "")}
+		return triple{Subject: show(resolve(p.S), ""), Relation: n.relation(resolve(p.P).Term), Object: show(resolve(p.O), units[p.O])}
 	})
 }

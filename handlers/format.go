@@ -26,13 +26,8 @@ type shown struct {
 // unitDatatypes is where DBpedia's datatypes for money and measures are.
 const unitDatatypes = "http://dbpedia.org/datatype/"
 
-var (
-	numeral     = regexp.MustCompile(`^[+-]?(\d+\.?\d*|\.\d+)([eE][+-]?\d+)?$`)
-	numericType = regexp.MustCompile(`^(` + regexp.QuoteMeta(query.XSD) + `(double|float|decimal|long|int|short|\w*[iI]nteger|unsigned\w+)|` +
-		regexp.QuoteMeta(unitDatatypes) + `\w+)$`)
-	// moment captures the era's sign, year, month, day, time and zone.
-	moment = regexp.MustCompile(`^(-?)0*(\d+)(?:-(0?[1-9]|1[0-2])(?:-0?([1-9]|[12]\d|3[01])(?:T([\d:.]+))?)?)?(Z|[+-]\d\d:\d\d)?$`)
-)
+// moment captures a date's sign, year, month, day, time and zone.
+var moment = regexp.MustCompile(`^(-?)0*(\d+)(?:-(0?[1-9]|1[0-2])(?:-0?([1-9]|[12]\d|3[01])(?:T([\d:.]+))?)?)?(Z|[+-]\d\d:\d\d)?$`)
 
 // show makes a value readable. The unit, a symbol or empty, applies if it is a number.
 func show(v graph.Value, unit string) shown {
@@ -62,16 +57,15 @@ func webAddress(iri string) string {
 	return ""
 }
 
+// isNumber leaves out the datatypes that karl does not know, whose digits may be a code.
 func isNumber(t query.Term) bool {
-	return numericType.MatchString(t.Datatype) && numeral.MatchString(t.Value)
+	_, ok := t.Number()
+	return ok && (strings.HasPrefix(t.Datatype, query.XSD) || strings.HasPrefix(t.Datatype, unitDatatypes))
 }
 
 func isDate(t query.Term) bool {
-	switch t.Datatype {
-	case query.XSD + "date", query.XSD + "dateTime", query.XSD + "gYear", query.XSD + "gYearMonth":
-		return moment.MatchString(t.Value)
-	}
-	return false
+	_, ok := t.Year()
+	return ok && moment.MatchString(t.Value)
 }
 
 func showDate(t query.Term) string {
@@ -106,11 +100,11 @@ var largerUnits = map[string]struct {
 }{"m": {1e4, 1e3, "km"}, "m²": {1e6, 1e6, "km²"}, "g": {1e3, 1e3, "kg"}}
 
 func showNumber(t query.Term, unit string) shown {
-	n, err := strconv.ParseFloat(t.Value, 64)
-	if err != nil || math.Abs(n) >= 1e21 || n != 0 && math.Abs(n) < 1e-6 {
-		return shown{Text: withUnit(t.Value, unit)}
-	}
+	n, _ := t.Number()
 	digits := humanize.Commaf(n)
+	if math.Abs(n) >= 1e21 || n != 0 && math.Abs(n) < 1e-6 {
+		digits = t.Value
+	}
 	if whole, ok := new(big.Int).SetString(t.Value, 10); ok {
 		digits = humanize.BigComma(whole) // a float would round a long integer
 	}
@@ -124,7 +118,7 @@ func showNumber(t query.Term, unit string) shown {
 		digits = strings.ReplaceAll(digits, ",", "") // it may be a year
 	}
 	exact := withUnit(digits, unit)
-	if larger, ok := largerUnits[unit]; ok && n >= larger.from {
+	if larger, ok := largerUnits[unit]; ok && n >= larger.from && n < 1e21 {
 		return shown{Text: withUnit(humanize.Commaf(math.Round(n/larger.size*100)/100), larger.symbol), Exact: exact}
 	}
 	if unit == "s" && n >= 120 && n < 1e9 {
@@ -153,9 +147,9 @@ func showSeconds(seconds int) string {
 	return strings.Join(parts, " ")
 }
 
-// percent shows a chance, which is never quite certain.
+// percent shows a chance, which is never quite none or all.
 func percent(chance float64) string {
-	return fmt.Sprintf("%.0f%%", math.Min(99, chance*100))
+	return fmt.Sprintf("%.0f%%", min(max(chance*100, 1), 99))
 }
 
 func showElapsed(d time.Duration) string {

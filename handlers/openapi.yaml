@@ -74,7 +74,7 @@ paths:
               required: [query]
               properties:
                 query: {$ref: "#/components/schemas/Question"}
-                lang: {type: string, default: en}
+                lang: {type: string, description: "Not used: questions are read as English."}
       responses:
         "200":
           description: QALD JSON with one question. No answer is an empty list of bindings.
@@ -293,7 +293,6 @@ components:
                     datatype: {type: string}
                     "xml:lang": {type: string}
         boolean: {type: boolean}
-        confidence: {type: string}
     Problem:
       type: object
       additionalProperties: false

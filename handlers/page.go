@@ -74,17 +74,17 @@ var failureHeadings = map[string]string{
 }
 
 func (h *Handlers) errorPage(w http.ResponseWriter, r *http.Request, cause problem) error {
-	p := h.newPage(r)
 	if cause.Status == http.StatusUnauthorized || cause.Status == http.StatusForbidden {
 		// This visitor is to learn nothing of the graph, and could not load the style sheet.
 		write(w, cause.Status, "text/plain; charset=utf-8", []byte(cause.Detail+"\n"))
 		return nil
 	}
+	p := h.newPage(r)
 	p.Failure = &failure{problem: cause, Heading: cause.Title}
 	if heading, ok := failureHeadings[cause.Code]; ok {
 		p.Failure.Heading = heading
 	}
-	if cause.Status == http.StatusTooManyRequests || cause.Status == http.StatusMethodNotAllowed {
+	if cause.Status == http.StatusTooManyRequests {
 		p.Graph, p.Sample = "", false // the token has not been checked yet
 	}
 	if cause.Status >= http.StatusTooManyRequests {

@@ -71,10 +71,9 @@ func (h *Handlers) viewAnswer(ctx context.Context, req answer.Request, a *answer
 	if a.Query == nil {
 		return v
 	}
-	names := newNames(a)
-	v.SPARQL, v.Picture = highlight(a.Query.String()), draw(a.Query, names)
-	if items != nil && len(items.Values) > 0 && (a.Query.Form != query.Ask || saysYes(a)) {
-		v.Evidence, err = h.evidence(ctx, a.Query, items.Values[0], names)
+	v.SPARQL, v.Picture = highlight(a.Query.String()), draw(a.Query, newNames(a))
+	if items != nil && len(items.Values) > 0 && (a.Query.Form != query.Ask || a.Values[0].Term == query.Boolean(true)) {
+		v.Evidence, err = h.evidence(ctx, a, items.Values[0])
 		fetched("the supporting facts", err)
 	}
 	return v
@@ -144,3 +143,8 @@ func (h *Handlers) card(ctx context.Context, a *answer.Answer) (*card, error) {
 }
 
 func isEntity(v graph.Value) bool { return v.Term.Kind == query.KindIRI }
+
+// answered reports whether there is an answer, from a query of the given form.
+func answered(a *answer.Answer, form query.Form) bool {
+	return len(a.Values) > 0 && a.Query != nil && a.Query.Form == form
+}

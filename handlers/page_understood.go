@@ -2,6 +2,7 @@ package handlers
 
 import (
 	"slices"
+	"strings"
 
 	"karl/answer"
 	"karl/graph"
@@ -21,8 +22,10 @@ type span struct {
 	Linked bool
 }
 
+// linkedName is a name that needs a word: it is not its entity's label, or it may mean something else.
 type linkedName struct {
 	Text   string
+	Plain  bool // it is its entity's label
 	Entity shown
 	Others []choice
 }
@@ -36,7 +39,10 @@ func (h *Handlers) understand(req answer.Request, a *answer.Answer) understood {
 			u.Spans = append(u.Spans, span{Text: a.Question[done:l.Start]}, span{Text: name, Linked: true})
 			done = l.End
 		}
-		u.Names = append(u.Names, linkedName{Text: name, Entity: show(l.Entity, ""), Others: h.otherEntities(req.Question, l)})
+		plain, others := strings.EqualFold(name, l.Entity.Label), h.otherEntities(req.Question, l)
+		if !plain || len(others) > 0 {
+			u.Names = append(u.Names, linkedName{Text: name, Plain: plain, Entity: show(l.Entity, ""), Others: others})
+		}
 	}
 	u.Spans = append(u.Spans, span{Text: a.Question[done:]})
 
