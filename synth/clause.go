@@ -1,6 +1,11 @@
 package synth
 
-import "strings"
+import (
+	"regexp"
+	"strings"
+)
+
+var opensWithPronoun = regexp.MustCompile(`^(that|which|who) `)
 
 // clause says one thing of a set: that it "was born in Ulm", that "Kubrick directed" it, that it is "the capital of Peru".
 // It has a frame or a role.
@@ -10,9 +15,11 @@ type clause struct {
 	gap      bool   // the set is the frame's object, and other its subject
 	role     string // a noun: the set is other's role or, with owns, other is the set's
 	owns     bool
+	inner    *clause // with owns, what is said of the role in place of other: "whose director was born in Ulm"
 	negated  bool
+	also     bool
 	compound bool   // other may stand before the set's noun
-	wh       string // the adverb that can ask for the set: "where" or "when"
+	wh       string // "where" or "when" where that can ask for the set; "who" where inner is said of a person
 }
 
 // stated returns a clause whose words are all given, but for the verb's form.
@@ -41,7 +48,7 @@ func (d *draft) clauseFor(e edge, w *wording, other nounPhrase, subject bool) cl
 		return 1
 	})
 	c := clause{other: other, compound: w.compound && !e.inverse && other.named != nil}
-	roleShare := either(len(own) > 0, either(subject || !e.inverse, 0.22, 0.55), either(len(others) > 0, 0.1, 0))
+	roleShare := either(len(own) > 0, either(subject || !e.inverse, 0.22, 0.55), either(len(others) > 0, either(e.inverse, 0.02, 0.1), 0))
 	switch {
 	case f.verb != "" && !d.chance(roleShare):
 		c.frame, c.gap = f, f.reversed != e.inverse
@@ -90,15 +97,17 @@ func (d *draft) framed(c clause, plural bool) clause {
 	switch {
 	case c.role == "":
 		return c
+	case c.inner != nil:
+		c.frame, c.other = frame{verb: "have"}, nounPhrase{text: d.say("a $1 $2", c.role, d.relative(*c.inner, false, c.wh == "who", true))}
 	case c.owns:
 		c.frame = frame{verb: "have"}
 		bare := c.other.text == c.other.slot
 		c.other.text = d.say("{$1 as $2|$1 as {a|the|$3|$3} $2"+either(bare, "|the $2 $1|$2 $1}", "}"), c.other.text, c.role, either(plural, "their", "its"))
 	default:
 		c.frame = frame{verb: "be", past: d.chance(0.2)}
-		c.other.text = d.role(c, plural, either(plural, "{the|}", "{the|the|a}"))
+		c.other.text = d.role(c, plural, either(plural, "{the|}", "{the|the|the|the|a}"))
 	}
-	c.role = ""
+	c.role, c.owns, c.inner = "", false, nil
 	return c
 }
 
@@ -109,20 +118,30 @@ func (d *draft) role(c clause, plural bool, determiner string) string {
 	if short && !strings.Contains(noun, " of ") && d.chance(either(c.other.named != nil, 0.3, 0.45)) {
 		return c.other.text + either(c.other.plural && strings.HasSuffix(c.other.text, "s"), "' ", "'s ") + noun
 	}
+	if c.other.named != nil && !strings.Contains(noun, " ") && d.chance(0.05) {
+		return d.say("{the|} $1 $2", c.other.slot, noun)
+	}
 	return d.say(determiner+" $1 $2 $3", noun, either(d.chance(0.05), "for", "of"), c.other.text)
 }
 
 // predicate returns a clause without a gap as it follows its subject: "were born in Ulm".
 func (d *draft) predicate(c clause, plural bool) string {
 	c = d.framed(c, plural)
-	return d.finite(c.frame, plural, c.negated) + " " + c.other.text
+	if aux, rest := c.auxiliary(plural); c.also && c.verb == "be" {
+		return d.say("$1 also $2 $3", aux, rest, c.other.text)
+	}
+	return either(c.also, "also ", "") + d.finite(c.frame, plural, c.negated) + " " + c.other.text
 }
 
 // relative returns a clause as it follows its noun: "born in Ulm", "that Kubrick directed", "whose capital is Lima".
 func (d *draft) relative(c clause, plural, person, reduce bool) string {
 	that := d.say(either(person, "{who|who|that}", "{that|that|which}"))
 	not := either(c.negated, "not", "")
-	if c.owns && d.chance(0.45) {
+	if c.inner != nil && d.chance(0.75) {
+		many := d.chance(0.25)
+		return d.say("whose $1 $2", inflect(c.role, many), d.predicate(*c.inner, many))
+	}
+	if c.owns && c.inner == nil && d.chance(0.45) {
 		return d.say("whose $1 {is|is|was} $2 $3", c.role, not, c.other.text)
 	}
 	c = d.framed(c, plural)
@@ -131,7 +150,7 @@ func (d *draft) relative(c clause, plural, person, reduce bool) string {
 		bare := c.frame
 		bare.tail = rest
 		switch {
-		case c.wh != "" && d.chance(0.6):
+		case c.wh != "" && (c.verb != "be" || rest != "" || c.other.named != nil) && d.chance(0.6):
 			return d.say("$1 $2 $3", c.wh, c.other.text, d.finite(bare, c.other.plural, c.negated))
 		case preposition != "" && d.chance(0.2):
 			return d.say("$1 $2 $3 $4", preposition, either(person, "whom", "which"), c.other.text, d.finite(bare, c.other.plural, c.negated))
@@ -139,7 +158,7 @@ func (d *draft) relative(c clause, plural, person, reduce bool) string {
 		return d.say(either(reduce, "{$1|}", "$1")+" $2 $3", that, c.other.text, d.finite(c.frame, c.other.plural, c.negated))
 	}
 	switch {
-	case !reduce:
+	case !reduce || c.also:
 	case c.verb == "be" && c.tail != "" && !strings.HasPrefix(c.tail, "a ") && !strings.HasPrefix(c.tail, "the ") && d.chance(0.8):
 		return d.say("$1 $2 $3", not, c.tail, c.other.text)
 	case c.verb == "have" && c.tail == "" && d.chance(0.7):
@@ -161,13 +180,16 @@ func (d *draft) modified(noun string, clauses []clause, plural, person bool) str
 				continue
 			}
 		}
+		joiner := either(c.negated, "{but|but|and}", "and")
 		switch {
 		case len(after) == 0:
 			after = append(after, d.relative(c, plural, person, true))
-		case c.negated:
-			after = append(after, d.say("{but|and|||} $1", d.relative(c, plural, person, d.chance(0.5))))
+		case opensWithPronoun.MatchString(after[0]) && !clauses[0].gap && !c.gap:
+			after = append(after, d.say(joiner+" $1", d.predicate(c, plural)))
 		default:
-			after = append(after, d.say("{and|}  $1", d.relative(c, plural, person, d.chance(0.5))))
+			next := d.relative(c, plural, person, d.chance(0.5))
+			parallel := opensWithPronoun.MatchString(after[0]) == opensWithPronoun.MatchString(next) && !strings.HasPrefix(next, "with")
+			after = append(after, d.say(either(parallel && d.chance(0.7), joiner, "")+" $1", next))
 		}
 	}
 	return d.say("$1 $2 $3", before, noun, strings.Join(after, " "))

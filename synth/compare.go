@@ -63,18 +63,18 @@ func (d *draft) compared(suits test) *set {
 }
 
 func (d *draft) comparison() string {
-	return d.askOrGoOn(d.compared(func(e edge) bool { return toNumber(e) && e.unit == "" }))
+	return d.askOrGoOn(d.compared(func(e edge) bool { return toNumber(e) && e.unit.Symbol == "" }))
 }
 
 func (d *draft) withUnits() string {
-	return d.askOrGoOn(d.compared(func(e edge) bool { return toNumber(e) && e.unit != "" }))
+	return d.askOrGoOn(d.compared(func(e edge) bool { return toNumber(e) && e.unit.Symbol != "" }))
 }
 
 func (d *draft) years() string { return d.askOrGoOn(d.compared(toDate)) }
 
 func (d *draft) askOrGoOn(s *set) string {
-	if d.chance(0.08) {
-		s = d.advance(s, 0.1, direct)
+	if d.chance(0.1) {
+		s = d.advance(s, 0.5, direct)
 	}
 	return d.ask(s)
 }
@@ -154,7 +154,14 @@ func (d *draft) period(y int, holds bool, bound func(query.Op, query.Term)) stri
 		return shifted
 	}
 	switch roll := d.Float64(); {
-	case roll < 0.32:
+	case roll < 0.07 && holds:
+		first := y / 10 * 10
+		bound(query.Ge, integer(first))
+		bound(query.Le, integer(first+9))
+		slot := d.mention(integer(first), strconv.Itoa(either(first/100 == 19 && first >= 1950 && d.chance(0.3), first-1900, first))+"s")
+		d.mentions[len(d.mentions)-1].also = integer(first + 9)
+		return d.say("{in|in|during} the $1", slot)
+	case roll < 0.34:
 		return d.say("in {|||the year} $1", at(query.Eq, either(holds, y, y+(1+d.IntN(6))*either(d.chance(0.5), 1, -1))))
 	case roll < 0.57:
 		return d.say("{after|after|after|later than} $1", at(query.Gt, away(!holds)))
@@ -227,17 +234,6 @@ func (d *draft) exceeding(e edge, above bool, other string) clause {
 	}
 	d.failed = d.failed || len(w.nouns) == 0
 	return stated("have", d.say(either(other == "", "{the|a} ", "a ")+either(above, "{higher|larger|greater|bigger}", "{lower|smaller}")+" $1 $2", pick(d.dice, w.nouns), than))
-}
-
-// peer draws another node that has the edge and, if the graph has classes, is of the same kind. It may return nil.
-func (d *draft) peer(n *node, e edge) *node {
-	kind := d.classOf(n)
-	for range 5 {
-		if other := d.rival(n, e); other != nil && (kind == nil || slices.Contains(other.classes, kind)) {
-			return other
-		}
-	}
-	return nil
 }
 
 // eitherOr asks which of two named things has more or less of something.

@@ -29,6 +29,7 @@ type draft struct {
 type mention struct {
 	term query.Term
 	text string
+	also query.Term // a second constant that the words stand for, as a decade does for its last year
 }
 
 // mention records the words for a constant and returns their slot.
@@ -36,7 +37,7 @@ func (d *draft) mention(t query.Term, text string) string {
 	for _, m := range d.mentions {
 		d.failed = d.failed || m.term == t
 	}
-	d.mentions = append(d.mentions, mention{t, text})
+	d.mentions = append(d.mentions, mention{term: t, text: text})
 	return string(firstSlot + rune(len(d.mentions)-1))
 }
 
@@ -58,13 +59,14 @@ func (d *draft) exclude(from query.Term, e edge, to query.Term) {
 }
 
 var (
-	articleBeforeVowel = regexp.MustCompile(`\b([Aa]) ([aeio]|um|un[^i]|up|ur|hour|hono)`)
+	articleBeforeVowel = regexp.MustCompile(`\b([Aa]) ([aeioAEIO]|um|un[^i]|up|ur|hour|hono)`)
 	contractions       = strings.NewReplacer("what is ", "what's ", "who is ", "who's ", "where is ", "where's ", "when is ", "when's ")
 )
 
 // finish turns a sentence, written in lower case with slots, into a question as somebody might type it.
 func (d *draft) finish(kind, sentence string) dataset.Question {
 	text := articleBeforeVowel.ReplaceAllString(sentence, "${1}n $2")
+	text = strings.ReplaceAll(strings.Join(strings.Fields(text), " "), " an other ", " another ")
 	if d.chance(0.15) {
 		text = contractions.Replace(text)
 	}
@@ -84,8 +86,14 @@ func (d *draft) finish(kind, sentence string) dataset.Question {
 	for i, m := range d.mentions {
 		words := either(lower, strings.ToLower(m.text), m.text)
 		q.Mentions[m.term] = words
+		if !m.also.IsZero() {
+			q.Mentions[m.also] = words
+		}
 		slot := string(firstSlot + rune(i))
 		d.failed = d.failed || !strings.Contains(text, slot)
+		if strings.IndexAny(words, "aeioAEIO") == 0 {
+			text = strings.Replace(text, " a "+slot, " an "+slot, 1)
+		}
 		slots = append(slots, slot, words)
 	}
 	q.Text = strings.NewReplacer(slots...).Replace(text)
@@ -99,7 +107,7 @@ func (d dice) casual(text string) (string, bool) {
 	lower := d.chance(0.35)
 	if d.chance(either(lower, 0.65, 0.15)) {
 		text = strings.TrimRight(text, "?.")
-	} else if rest, ok := strings.CutSuffix(text, "?"); ok && d.chance(0.04) {
+	} else if rest, ok := strings.CutSuffix(text, "?"); ok && d.chance(0.03) {
 		text = rest + " ?"
 	}
 	if lower {

@@ -14,7 +14,7 @@ import (
 const KindTemplate = "template"
 
 // Fill writes up to n questions from DBNQA's templates, with entities for which their queries have answers on the graph.
-// A dbp: relation gives way to its dbo: twin where the graph uses that more. Half of the yes/no questions are false.
+// A dbp: relation gives way to its dbo: twin where the graph uses that more. Yes/no questions are as in Swap.
 func Fill(ctx context.Context, g graph.Graph, templates []dataset.Template, n int, seed uint64) ([]dataset.Question, error) {
 	schema, err := g.Schema(ctx)
 	if err != nil {

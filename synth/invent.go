@@ -89,7 +89,7 @@ func (w *inventor) text(pattern string) string {
 		case "<person>":
 			return w.faker.FirstName() + " " + w.faker.LastName()
 		case "<title>":
-			return w.text("{The <adjective> <noun>|<adjective> <noun>|<noun> of the <noun>|The <noun>|<noun> and <noun>|<firstname>'s <noun>|A <noun> in <city>|<adjective> <noun> {2|II|}}")
+			return w.text("{The <adjective> <noun>|<adjective> <noun>|<noun> of the <noun>|The <noun>|<noun> and <noun>|<firstname>'s <noun>|<noun> in <city>|<adjective> <noun> {2|II|}}")
 		case "<firm>":
 			return w.text("{<lastname> {Ltd|Inc|Group|GmbH|& Sons|Partners|Industries}|<lastname> & <lastname>|<noun>{works|tech|ware|line|corp}|<lastname>-<lastname>}")
 		case "<country>":
@@ -157,7 +157,7 @@ func (w *inventor) addRelation(r domainRelation) {
 		label = w.label(r, false)
 	}
 	if r.unit != "" && w.chance(0.7) {
-		label += " (" + r.unit + ")"
+		label = w.say("$1 {($2)|($2)|$2|in $2}", label, r.unit)
 	}
 	if r.value == "year" && asEntities {
 		r.objects, r.compound = []string{"year"}, true

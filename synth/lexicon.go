@@ -10,7 +10,7 @@ import (
 	"karl/query"
 )
 
-// The word lists are model-written. words/dbpedia-people.txt explains the format of a wording.
+// wordFiles holds the word lists, which are model-written. words/dbpedia-people.txt explains the format of a wording.
 //
 //go:embed words
 var wordFiles embed.FS

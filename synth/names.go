@@ -30,6 +30,7 @@ var articled = strings.Fields("United Republic River University Battle War Sea O
 type nounPhrase struct {
 	text   string
 	plural bool
+	person bool
 	named  *node  // what it names, when it is a name
 	slot   string // the name alone, without an article
 }
@@ -41,7 +42,7 @@ func nameable(n *node) bool {
 	}
 	words := len(strings.Fields(n.Label))
 	if n.Term.Kind == query.KindLiteral {
-		return words <= 4 && len(n.Label) <= 40
+		return n.Term.Datatype == "" && words <= 4 && len(n.Label) <= 40
 	}
 	return words <= 9 && len(n.Label) <= 70 && !strings.Contains(n.Label, "  ") && !strings.HasPrefix(n.Label, "List of") &&
 		!strings.Contains(n.Term.Value, "__") && !strings.HasPrefix(n.Label, "Category:")
@@ -52,14 +53,14 @@ func (d *draft) name(n *node) nounPhrase {
 	d.failed = d.failed || !nameable(n)
 	text := d.spelling(d.load(n))
 	slot := d.mention(n.Term, text)
-	np := nounPhrase{text: slot, named: n, slot: slot}
+	np := nounPhrase{text: slot, person: n.person, named: n, slot: slot}
 	takesArticle := !n.person && !strings.HasPrefix(text, "The ") &&
 		slices.ContainsFunc(strings.Fields(text), func(w string) bool { return slices.Contains(articled, w) })
 	switch {
 	case takesArticle && d.chance(0.75):
 		np.text = "the " + slot
 	case d.chance(0.07):
-		if c := d.classOf(n); c != nil && c.Count < 70_000 {
+		if c := d.classOf(n); c != nil && c.Count < 70_000 && !strings.Contains(strings.ToLower(text), c.nouns[0]) {
 			np.text = d.say("{the $1 $2|the $1 $2|the $1 $2|$1 $2|the $1 {called|named} $2}", pick(d.dice, c.nouns), slot)
 		}
 	case d.chance(0.02):

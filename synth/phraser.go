@@ -33,21 +33,16 @@ var bases = sync.OnceValue(func() map[string]frame {
 	return forms
 })
 
-// cutUnit splits "runtime (s)" into "runtime" and "s".
-func cutUnit(label string) (name, unit string) {
-	name, unit, _ = strings.Cut(label, " (")
-	return name, strings.TrimSuffix(unit, ")")
-}
-
 // labelWords returns the lower-case words of a relation's or class's label, however it is spelt.
 func labelWords(label string) []string {
-	name, _ := cutUnit(label)
+	name, _, _ := strings.Cut(label, " (")
 	return strings.Fields(graph.Words(strings.NewReplacer("/", " ", ":", " ", "#", " ").Replace(name)))
 }
 
 // phrase words a relation from its label alone. It returns nil for a label without words.
 func phrase(r graph.Relation) *wording {
-	words := labelWords(r.Label)
+	name, _ := graph.SplitUnit(r.Label)
+	words := labelWords(name)
 	if len(words) == 0 {
 		return nil
 	}
@@ -88,15 +83,18 @@ func (w *wording) addPredicate(tail string, past bool) {
 
 // addNoun adds a noun, with what is commonly said of the whole of it or of its last word.
 func (w *wording) addNoun(noun string, values graph.Range) {
+	if plural := !strings.Contains(noun, " of ") && pluraliser.IsPlural(noun) && !pluraliser.IsSingular(noun); plural && values == graph.Entities {
+		noun = pluraliser.Singular(noun)
+	} else if plural && values == graph.Numbers && common()[noun] == nil {
+		noun = "number of " + strings.TrimPrefix(strings.TrimPrefix(noun, "num "), "total ")
+	}
 	w.nouns = []string{noun, noun, noun}
 	words := strings.Fields(noun)
 	last := words[len(words)-1]
 	before := strings.Join(words[:len(words)-1], " ")
 	if values == graph.Numbers {
-		for _, prefix := range []string{"number of ", "num ", "no of ", "total "} {
-			if things, ok := strings.CutPrefix(noun, prefix); ok && pluraliser.IsPlural(things) {
-				w.counted = []string{things}
-			}
+		if things, ok := strings.CutPrefix(noun, "number of "); ok {
+			w.counted = []string{things}
 		}
 		if last == "count" && before != "" {
 			w.counted = []string{inflect(before, true)}

@@ -2,7 +2,6 @@ package synth
 
 import (
 	"math"
-	"slices"
 	"strconv"
 	"strings"
 
@@ -12,36 +11,38 @@ import (
 	"karl/query"
 )
 
-// unit is a way to measure a dimension.
-type unit struct {
-	dimension string
-	size      float64  // in the dimension's base unit
-	symbols   []string // as labels write it
-	spoken    string   // a pattern around the number
-	low, high float64  // the amounts that people give in it
+// spokenUnit is how people give amounts in a unit.
+type spokenUnit struct {
+	symbol    string
+	pattern   string  // around the number
+	low, high float64 // the amounts that they use it for
+	share     float64
 }
 
-var units = []unit{
-	{"time", 1, []string{"s"}, "$1 {seconds|seconds|sec}", 1, 300},
-	{"time", 60, []string{"min", "minutes"}, "$1 {minutes|minutes|min|mins}", 2, 300},
-	{"time", 3600, []string{"h", "hours"}, "$1 {hours|hours|hrs}", 1, 200},
-	{"time", 86400, []string{"d", "days"}, "$1 days", 2, 5000},
-	{"length", 0.001, []string{"mm"}, "$1{ mm|mm| millimetres}", 1, 1000},
-	{"length", 0.01, []string{"cm"}, "$1{ cm|cm| centimetres| centimeters}", 2, 260},
-	{"length", 1, []string{"μ", "m"}, "$1{ m|m| metres| meters| metres| meters}", 1, 9000},
-	{"length", 1000, []string{"km"}, "$1{ km| km|km| kilometres| kilometers}", 1, 1e10},
-	{"length", 0.3048, []string{"ft"}, "$1 {feet|feet|ft}", 4, 30000},
-	{"length", 1609.344, []string{"mi"}, "$1 miles", 6, 1e5},
-	{"area", 1, []string{"m2"}, "$1 {square metres|square meters|m2|sq m}", 1, 1e5},
-	{"area", 1e4, []string{"ha"}, "$1 hectares", 2, 1000},
-	{"area", 1e6, []string{"km2"}, "$1 {square kilometres|square kilometers|km2|sq km|square km|km²}", 1, 1e8},
-	{"area", 2589988.110336, nil, "$1 square miles", 5, 1e6},
-	{"mass", 1, []string{"g"}, "$1{ grams| g|g}", 1, 2000},
-	{"mass", 1000, []string{"kg"}, "$1{ kg| kg|kg| kilos| kilograms}", 1, 20000},
-	{"mass", 453.59237, []string{"lb"}, "$1 {pounds|lbs}", 5, 1000},
-	{"mass", 1e6, []string{"t"}, "$1 {tonnes|tons}", 1, 1e7},
-	{"money", 1, []string{"$"}, "{$$1|$1 dollars|$1 dollars|$1 USD|$1}", 0, 1e15},
-	{"speed", 1, []string{"kmh", "km/h"}, "$1 {km/h|kph|kilometres per hour}", 1, 1e6},
+var spokenUnits = []spokenUnit{
+	{"s", "$1 {seconds|seconds|sec}", 1, 300, 1},
+	{"min", "$1 {minutes|minutes|min|mins}", 2, 300, 1},
+	{"h", "$1 {hours|hours|hrs}", 1, 200, 1},
+	{"days", "$1 days", 2, 5000, 1},
+	{"weeks", "$1 weeks", 2, 30, 0.3},
+	{"mm", "$1{ mm|mm| millimetres}", 1, 1000, 1},
+	{"cm", "$1{ cm|cm| centimetres| centimeters}", 2, 260, 1},
+	{"m", "$1{ m|m| metres| meters| metres| meters}", 1, 9000, 1},
+	{"km", "$1{ km| km|km| kilometres| kilometers}", 1, 1e10, 1},
+	{"ft", "$1 {feet|feet|ft}", 4, 30000, 0.3},
+	{"mi", "$1 miles", 6, 1e5, 0.3},
+	{"m2", "$1 {square metres|square meters|m2|sq m}", 1, 1e5, 1},
+	{"ha", "$1 hectares", 2, 1000, 0.4},
+	{"acres", "$1 acres", 2, 5000, 0.2},
+	{"km2", "$1 {square kilometres|square kilometers|km2|sq km|square km|km²}", 1, 1e8, 1},
+	{"sq mi", "$1 square miles", 5, 1e6, 0.3},
+	{"g", "$1{ grams| g|g}", 1, 2000, 1},
+	{"kg", "$1{ kg| kg|kg| kilos| kilograms}", 1, 20000, 1},
+	{"lb", "$1 {pounds|lbs}", 5, 1000, 0.3},
+	{"tonnes", "$1 {tonnes|tons}", 1, 1e7, 1},
+	{"$", "{$$1|$1 dollars|$1 dollars|$1 USD|$1}", 0, 1e15, 1},
+	{"kmh", "$1 {km/h|km/h|kph}", 1, 1e6, 1},
+	{"mph", "$1 mph", 10, 3000, 0.3},
 }
 
 var (
@@ -82,26 +83,23 @@ type scale struct {
 
 // scaleFor draws a unit that suits a value. It converts only where the relation's label gives its unit.
 func (d *draft) scaleFor(e edge, value float64) scale {
-	symbol := e.unit
-	if symbol == "" && e.wording != nil {
-		symbol = e.wording.unit
+	own := e.unit
+	if own.Symbol == "" && e.wording != nil {
+		own, _ = graph.ParseUnit(e.wording.unit)
 	}
-	i := slices.IndexFunc(units, func(u unit) bool { return slices.Contains(u.symbols, symbol) })
-	if i < 0 {
+	spoken := weighted(d.dice, spokenUnits, func(s spokenUnit) float64 {
+		u, _ := graph.ParseUnit(s.symbol)
+		if u == own && e.unit != own {
+			return 1
+		}
+		amount := value * own.Size / u.Size
+		return either(u.Dimension == e.unit.Dimension && s.low <= amount && amount <= s.high, s.share, 0)
+	})
+	u, ok := graph.ParseUnit(spoken.symbol)
+	if !ok {
 		return scale{"$1", 1}
 	}
-	own := units[i]
-	u := weighted(d.dice, units, func(u unit) float64 {
-		amount := value * own.size / u.size
-		if e.unit == "" || u.dimension != own.dimension || amount < u.low || amount > u.high {
-			return 0
-		}
-		return either(u.size == math.Trunc(u.size) || u.size < 0.1, 1, 0.3)
-	})
-	if u.size == 0 {
-		u = own
-	}
-	return scale{d.say(u.spoken), u.size / own.size}
+	return scale{d.say(spoken.pattern), u.Size / own.Size}
 }
 
 // rounded returns a round number just below a value, or just above it.

@@ -28,13 +28,17 @@ func (d *draft) ask(s *set) string {
 		return ""
 	}
 	d.query.Target = s.term
-	if s.from != nil && len(s.clauses) == 1 && s.noun == "" && !s.other && s.except == "" && s.words != nil {
+	if s.from != nil && len(s.clauses) == 1 && s.clauses[0].inner == nil && s.noun == "" && !s.other && s.except == "" && s.words != nil {
 		if text := d.idiom(s); text != "" {
 			return text
 		}
 	}
 	if len(s.clauses) == 0 || d.chance(either(s.isRole(), 0.03, either(s.edge.inverse, either(s.person, 0.6, 0.85), 0.45))) {
 		d.classify(s)
+	}
+	if s.isRole() && len(s.clauses) == 1 && s.except == "" && !s.other && !s.person && d.chance(0.08) {
+		c := s.clauses[0]
+		return d.say("{what|which} $1 $2 $3 have?", inflect(c.role, s.many), either(c.other.plural, "do", "does"), c.other.text)
 	}
 	if len(s.clauses) == 0 || d.chance(either(s.isRole(), 0.85, either(s.noun == "", 0.04, either(s.many, 0.4, 0.15)))) {
 		return d.request(s)
@@ -136,7 +140,7 @@ func (d *draft) whQuestion(s *set, wh string) string {
 	if main.gap {
 		return d.say("$1 $2", opening, d.gapQuestion(main, wh, s.noun == "" && !s.other, closing))
 	}
-	if main.owns && s.noun == "" && s.person && !main.negated && !s.other && d.chance(0.5) {
+	if main.owns && main.inner == nil && s.noun == "" && s.person && !main.negated && !s.other && d.chance(0.5) {
 		return d.say("$1 whose $2 {is|was} $3 $4?", opening, main.role, main.other.text, closing)
 	}
 	question := d.say("$1 $2 $3", wh, d.predicate(main, plural), closing)
@@ -162,17 +166,19 @@ func (d *draft) gapQuestion(c clause, wh string, bare bool, closing string) stri
 	case preposition != "" && roll > 0.15 && d.chance(either(bare, 0.08, 0.4)):
 		wh, f.tail = preposition+" "+either(wh == "who", "whom", wh), rest
 	}
+	also := either(c.also, "also", "")
 	switch {
-	case roll < 0.08:
-		return strings.TrimSpace(d.say("$1 $2 $3 $4", c.other.text, d.finite(f, c.other.plural, c.negated), wh, closing)) + "?"
+	case roll < 0.08 || c.also && roll < 0.35:
+		return d.say("$1 $2 $3", c.other.text, d.predicate(clause{frame: f, also: c.also, negated: c.negated, other: nounPhrase{text: wh}}, c.other.plural), closing) + "?"
 	case roll < 0.14:
 		return d.say(indirect, d.say("$1 $2 $3 $4", wh, c.other.text, d.finite(f, c.other.plural, c.negated), closing))
 	}
 	aux, verb := f.auxiliary(c.other.plural)
-	if roll < 0.18 && c.other.named == nil && !c.negated && c.other.plural {
-		return d.say("{for|of|take|regarding} $1, $2 $3 they $4 $5", c.other.text, wh, aux, verb, closing) + "?"
+	if roll < 0.19 && !c.negated && (c.other.named == nil || roll < 0.15) {
+		pronoun := either(c.other.plural, "they", either(c.other.person, "{he|she|that person}", "it"))
+		return d.say("{{for|take|regarding|as for|about} $1,|$1 -|$1:} $2 $3 "+pronoun+" $4 $5", c.other.text, wh, aux, verb, closing) + "?"
 	}
-	return d.say("$1 $2 $3 $4 $5 $6", wh, aux, c.other.text, either(c.negated, "not", ""), verb, closing) + "?"
+	return d.say("$1 $2 $3 $4 $5 $6", wh, aux, c.other.text, either(c.negated, "not", also), verb, closing) + "?"
 }
 
 // askCount makes the query count the set and returns a question for that.

@@ -16,6 +16,7 @@ type set struct {
 	member  *node
 	name    nounPhrase // set when the things are named
 	noun    string     // the kind of thing, in the singular, or empty
+	class   *class     // the class that the noun names, or nil
 	clauses []clause
 	many    bool
 	person  bool
@@ -25,80 +26,6 @@ type set struct {
 	edge    edge   // the last hop
 	words   *wording
 	hops    int
-}
-
-// A test says whether an edge suits a question.
-type test func(edge) bool
-
-func anyEdge(edge) bool    { return true }
-func toEntity(e edge) bool { return e.Values == graph.Entities || e.inverse && e.Values == graph.Texts }
-func toNameable(e edge) bool {
-	return e.via == "" && (e.Values == graph.Entities || e.Values == graph.Texts)
-}
-func direct(e edge) bool    { return e.via == "" && e.Values == graph.Entities }
-func toNumber(e edge) bool  { return e.via == "" && !e.inverse && e.Values == graph.Numbers && !e.code }
-func toDate(e edge) bool    { return e.via == "" && !e.inverse && e.Values == graph.Dates }
-func toMeasure(e edge) bool { return toNumber(e) || toDate(e) }
-
-// appeal is how likely a person is to ask along an edge.
-func (d *draft) appeal(e edge) float64 {
-	switch {
-	case e.inverse && (e.Values == graph.Numbers || e.Values == graph.Dates):
-		return 0
-	case e.wording != nil && !d.general:
-		return e.weight * either(e.inverse && e.Values == graph.Texts && !e.compound && e.wh == "", 0.3, 1)
-	case d.general || len(d.lexicon.relations) == 0:
-		return either(e.inverse && e.Values == graph.Texts, 0.3, 1) * either(e.wording == nil && strings.HasPrefix(e.IRI, query.DBP), 0.4, 1)
-	}
-	return 0
-}
-
-func (d *draft) wordsFor(e edge) *wording {
-	if e.wording == nil || d.general && d.chance(0.8) {
-		return e.plain
-	}
-	return e.wording
-}
-
-// fact draws a node, one of its edges and the node at the far end. The edge is inverse with the given probability.
-func (d *draft) fact(inverse float64, suits test) (from *node, e edge, to *node) {
-	backwards := d.chance(inverse)
-	l := weighted(d.dice, d.links, func(l *link) float64 {
-		if e := (edge{l, backwards}); suits(e) {
-			return l.share * d.appeal(e)
-		}
-		return 0
-	})
-	if l != nil {
-		if from = d.subject(l); from != nil {
-			to = pick(d.dice, d.neighbours(from, edge{link: l}))
-		}
-	}
-	if to == nil || to == from || d.doubtful(from, edge{link: l}, to) && d.chance(0.85) {
-		return nil, edge{}, nil
-	}
-	if backwards {
-		from, to = to, from
-	}
-	return from, edge{l, backwards}, d.load(to)
-}
-
-// step draws an edge of a set's member, other than the one it came by, and a node at its far end, which may be nil.
-func (d *draft) step(s *set, inverse float64, suits test) (edge, *node) {
-	e := weighted(d.dice, d.load(s.member).edges, func(e edge) float64 {
-		if !suits(e) || e.undoes(s.edge) || e.via != "" && s.hops > 1 {
-			return 0
-		}
-		return d.appeal(e) * either(e.inverse, inverse, 1) * either(strings.HasPrefix(e.IRI, query.DBP), 0.2, 1)
-	})
-	if e.link == nil {
-		return e, nil
-	}
-	to := pick(d.dice, d.neighbours(s.member, e))
-	if to == nil || to == s.member || s.from != nil && to == s.from.member || d.doubtful(s.member, e, to) && d.chance(0.9) {
-		return e, nil
-	}
-	return e, d.load(to)
 }
 
 // named returns the set of one node.
@@ -134,14 +61,24 @@ func (d *draft) reach(from *set, e edge, to *node) *set {
 	d.connect(from.term, e, s.term)
 	several := len(d.neighbours(from.member, e)) > 1 || from.many && d.chance(0.6)
 	s.many = d.chance(either(e.inverse, either(several, 0.88, 0.55), either(several, 0.6, 0.06)))
-	s.person = to.person || !e.inverse && s.words.wh == "who" && len(to.classes) == 0 || e.inverse && slices.Contains(s.words.subjects, "person")
+	if e.inverse {
+		s.person = to.person || len(to.classes) == 0 && slices.Contains(s.words.subjects, "person")
+	} else {
+		s.person = either(s.words.wh == "who", to.person || len(to.classes) == 0, to.person && e.wording == nil)
+	}
 	return s
 }
 
 // hop follows an edge to the set that holds the given node.
 func (d *draft) hop(from *set, e edge, to *node) *set {
-	other := d.nounPhrase(from)
 	s := d.reach(from, e, to)
+	roles := either(e.inverse, s.words.nouns, s.words.inverseNouns)
+	if len(roles) > 0 && from.noun == "" && len(from.clauses) == 1 && !from.clauses[0].gap && from.clauses[0].inner == nil &&
+		!from.other && d.chance(either(from.isRole() || !e.inverse, 0.08, 0.45)) {
+		s.clauses = []clause{{role: pick(d.dice, roles), owns: true, inner: &from.clauses[0], wh: either(from.person, "who", "")}}
+		return s
+	}
+	other := d.nounPhrase(from)
 	s.clauses = []clause{d.clauseFor(e.back(), s.words, other, false)}
 	return s
 }
@@ -169,6 +106,9 @@ func (d *draft) classify(s *set) bool {
 	c := d.classOf(s.member)
 	if s.words != nil && (c == nil || d.chance(0.5)) {
 		noun := pick(d.dice, either(s.edge.inverse, s.words.subjects, s.words.objects))
+		if noun == "" && !s.edge.inverse && s.edge.Values == graph.Entities && len(s.clauses) > 0 && s.clauses[0].role == "" {
+			noun = pick(d.dice, s.words.nouns)
+		}
 		i := slices.IndexFunc(s.member.classes, func(c *class) bool { return slices.Contains(c.nouns, noun) })
 		if i >= 0 {
 			s.noun, c = noun, s.member.classes[i]
@@ -183,6 +123,7 @@ func (d *draft) classify(s *set) bool {
 	if s.noun == "" {
 		s.noun = c.nouns[min(d.IntN(len(c.nouns)), d.IntN(len(c.nouns)+1))]
 	}
+	s.class = c
 	d.restrict(s.term, c)
 	return true
 }
@@ -190,14 +131,13 @@ func (d *draft) classify(s *set) bool {
 // isRole reports whether the set is said as "the capital of Peru".
 func (s *set) isRole() bool { return s.noun == "" && len(s.clauses) > 0 && s.clauses[0].isRole() }
 
-// ofClass returns all of the members of one of a node's classes, or nil. In a graph without classes, it returns all
-// of the things that have the edge, which the caller then adds.
+// ofClass returns all of the members of one of the classes of a node that has the edge, or nil.
 func (d *draft) ofClass(n *node, e edge) *set {
 	if n == nil {
 		return nil
 	}
 	s := &set{term: d.variable(), member: n, many: true, person: n.person, edge: e.back(), words: d.wordsFor(e)}
-	if !d.classify(s) {
+	if d.classify(s); s.class == nil {
 		return nil
 	}
 	s.edge = edge{}
@@ -209,10 +149,10 @@ func (d *draft) nounPhrase(s *set) nounPhrase {
 	if s.name.text != "" {
 		return s.name
 	}
-	if !s.isRole() && d.chance(0.92) {
-		d.classify(s)
+	if !s.isRole() && (!s.person || d.chance(0.75)) && !d.classify(s) && !s.person {
+		d.failed = d.failed || d.chance(0.7) // people seldom ask about "the things that"
 	}
-	return nounPhrase{text: d.describe(s, either(s.many, "{the|the|}", "{the|the|the|the|a}")), plural: s.many}
+	return nounPhrase{text: d.describe(s, either(s.many, "{the|the|}", "{the|the|the|the|a}")), plural: s.many, person: s.person}
 }
 
 // describe words a set after one of the determiners in a pattern.
@@ -228,7 +168,7 @@ func (d *draft) describe(s *set, determiner string) string {
 	case noun != "":
 	case s.person:
 		noun = inflect("person", s.many)
-	case len(s.clauses) > 0 && s.clauses[0].wh != "":
+	case len(s.clauses) > 0 && s.clauses[0].gap && s.clauses[0].wh != "":
 		noun = inflect(either(s.clauses[0].wh == "where", "place", "date"), s.many)
 	default:
 		noun = inflect(d.say("{thing|one|item}"), s.many)

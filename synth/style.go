@@ -68,8 +68,7 @@ func (w *inventor) label(r domainRelation, flipped bool) string {
 }
 
 func (w *inventor) iri(label string, isClass bool) string {
-	name, _ := cutUnit(label)
-	words := strings.FieldsFunc(name, func(r rune) bool { return r == ' ' || r == '-' || r == '\'' })
+	words := strings.FieldsFunc(label, func(r rune) bool { return strings.ContainsRune(" -'()", r) })
 	for i := range words {
 		if isClass || i > 0 && w.separator == "" {
 			words[i] = capitalised(words[i])

@@ -14,19 +14,20 @@ import (
 
 // skeleton is a sentence and its query, with variables where the entities go.
 type skeleton struct {
-	text  string // with the slot firstSlot+i for each of holes
-	kind  string
-	query *query.Query
-	holes []query.Term
-	where query.Group // what the holes' values must satisfy
-	pool  []graph.Value
+	text      string // with the slot firstSlot+i for each of holes
+	kind      string
+	query     *query.Query
+	holes     []query.Term
+	originals []query.Term // what the holes held, where they held anything
+	where     query.Group  // what the holes' values must satisfy
+	pool      []graph.Value
 }
 
 func hole(i int) query.Term { return query.Var("hole" + strconv.Itoa(i)) }
 
 // Swap writes up to n questions by putting other entities into real ones. It uses the questions whose every entity
 // is named in the text as its IRI spells it, and replaces those with entities for which the query has answers.
-// Half of the yes/no questions are false.
+// Half of the yes/no questions get an entity that need not fit, which makes most of those false.
 func Swap(ctx context.Context, g graph.Graph, questions []dataset.Question, n int, seed uint64) ([]dataset.Question, error) {
 	var skeletons []*skeleton
 	for _, q := range questions {
@@ -37,8 +38,11 @@ func Swap(ctx context.Context, g graph.Graph, questions []dataset.Question, n in
 	return fillAll(ctx, g, "swap", skeletons, n, seed)
 }
 
-// strip takes the entities out of a question. It returns nil when the text does not name one of them, or has
-// a literal, whose words are unknown.
+// otherName finds a name or a year that the query leaves out, and that would be untrue of other entities.
+var otherName = regexp.MustCompile(`\s\p{Lu}\p{Ll}|\d{4}`)
+
+// strip takes the entities out of a question. It returns nil when the text does not name one of them, names
+// something else too, or the query has a literal, whose words are unknown.
 func strip(q dataset.Question) *skeleton {
 	if q.Query == nil || strings.ContainsFunc(q.Text, isSlot) {
 		return nil
@@ -60,7 +64,10 @@ func strip(q dataset.Question) *skeleton {
 		s.text = s.text[:at[2]] + string(firstSlot+rune(i)) + s.text[at[3]:]
 		s.holes = append(s.holes, hole(i))
 	}
-	s.query = substitute(q.Query, entities, s.holes)
+	if otherName.MatchString(s.text) {
+		return nil
+	}
+	s.query, s.originals = substitute(q.Query, entities, s.holes), entities
 	s.where = s.query.Where
 	return s
 }
@@ -132,20 +139,30 @@ func (s *sampler) fill(k *skeleton) (dataset.Question, bool) {
 			if !d.truth && i == len(k.holes)-1 {
 				fitting = substitute(&query.Query{Target: h, Where: k.where}, k.holes[:1], []query.Term{pick(s.dice, k.pool).Term})
 			}
-			pool = s.sample(h, fitting.Where, 0)
+			fitting.Limit = maxFan
+			pool = s.run(fitting)
 		}
 		if len(pool) == 0 {
 			return dataset.Question{}, false
 		}
-		n := s.node(pick(s.dice, pool))
-		d.failed = d.failed || !nameable(n)
-		d.mention(n.Term, s.spelling(s.load(n)))
+		n := s.load(s.node(pick(s.dice, pool)))
+		for try := 0; try < 8 && i < len(k.originals) && !s.alike(n, k.originals[i]); try++ {
+			n = s.load(s.node(pick(s.dice, pool)))
+		}
+		d.failed = d.failed || n.Term.Kind != query.KindIRI || !nameable(n)
+		d.mention(n.Term, s.spelling(n))
 		chosen = append(chosen, n.Term)
 	}
 	d.query = *substitute(k.query, k.holes, chosen)
-	if d.failed || len(s.run(&d.query)) == 0 {
+	if d.failed || d.query.Form != query.Ask && len(s.run(&query.Query{Target: d.query.Target, Where: d.query.Where, Having: d.query.Having, Limit: 1, Offset: d.query.Offset})) == 0 {
 		return dataset.Question{}, false
 	}
 	q := d.finish(k.kind, k.text)
 	return q, !d.failed
+}
+
+// alike reports whether a node has the rarest class of an entity, or that has none.
+func (s *sampler) alike(n *node, entity query.Term) bool {
+	classes := s.load(s.node(graph.Value{Term: entity, Label: graph.LocalName(entity.Value)})).classes
+	return len(classes) == 0 || slices.Contains(n.classes, slices.MinFunc(classes, func(a, b *class) int { return a.Count - b.Count }))
 }

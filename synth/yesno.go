@@ -11,8 +11,9 @@ import (
 // yesNo asks a question whose answer on the graph is d.truth.
 func (d *draft) yesNo() string {
 	forms := []func() string{
-		d.isLinked, d.isLinked, d.isLinked, d.isLinked, d.isLinked, d.isLinked, d.isLinked,
-		d.isLinkedAfterHop, d.isLinkedAfterHop, d.isOfClass, d.hasRelation, d.isBeyond, d.isBeyond,
+		d.isLinked, d.isLinked, d.isLinked, d.isLinked, d.isLinked, d.isLinked, d.isLinked, d.isLinked, d.isLinked,
+		d.isLinkedAfterHop, d.isLinkedAfterHop, d.isOfClass, d.isOfClass, d.hasRelation, d.isBeyond, d.isBeyond,
+		d.isLinkedAndOfClass, d.anyExist, d.haveInCommon,
 	}
 	text := pick(d.dice, forms)()
 	if text == "" || d.failed {
@@ -88,8 +89,8 @@ func (d *draft) confirm(subject nounPhrase, c clause) string {
 		return d.say("{is it {true|correct|the case} that $1 $2?|{do you know|can you tell me|can you check} {if|whether} $1 $2?|"+
 			"{tell me|check|I wonder} {if|whether} $1 $2.|true or false: $1 $2.}", subject.text, d.predicate(c, subject.plural))
 	}
-	pronoun := "it"
-	if subject.named != nil && subject.named.person {
+	pronoun := either(subject.plural, "they", "it")
+	if subject.person && !subject.plural {
 		pronoun = d.say("{he|she}")
 	}
 	return d.say("$1 $2{, right|, correct|, $3n't $4|, yes or no|, is that right}?", subject.text, d.predicate(c, subject.plural), aux, pronoun)
@@ -154,4 +155,64 @@ func (d *draft) isBeyond() string {
 	}
 	c, distinct := d.thanEntity(n.Term, e, value, other, d.truth)
 	return either(distinct, d.confirm(name, c), "")
+}
+
+// isLinkedAndOfClass asks "Is X a Swedish band?"
+func (d *draft) isLinkedAndOfClass() string {
+	n, e, to := d.fact(0, direct)
+	if n != nil && !d.truth {
+		to = d.peer(to, e.back())
+	}
+	if to == nil {
+		return ""
+	}
+	c := d.classOf(n)
+	if c == nil {
+		return ""
+	}
+	d.restrict(n.Term, c)
+	d.connect(n.Term, e, to.Term)
+	name := d.name(n)
+	name.text = name.slot
+	said := d.clauseFor(e, d.wordsFor(e), d.name(to), false)
+	return d.confirm(name, stated("be", "a "+d.modified(pick(d.dice, c.nouns), []clause{said}, false, n.person)))
+}
+
+// anyExist asks "Are there any lakes in X?"
+func (d *draft) anyExist() string {
+	from, e, to := d.fact(1, direct)
+	if from != nil && !d.truth {
+		from = d.peer(from, e)
+	}
+	if from == nil {
+		return ""
+	}
+	s := d.hop(d.named(from), e, to)
+	if s.isRole() || !d.classify(s) {
+		return ""
+	}
+	s.many = d.chance(0.6)
+	return d.say(either(s.many, "{are|are|were} there $1?", "{is|is|was} there $1?"), d.describe(s, either(s.many, "{any|any|}", "{a|a|any}")))
+}
+
+// haveInCommon asks "Were X and Y born in the same city?"
+func (d *draft) haveInCommon() string {
+	a, e, shared := d.fact(0.15, direct)
+	if a == nil {
+		return ""
+	}
+	b := either(d.truth, pick(d.dice, d.neighbours(shared, e.back())), d.peer(a, e))
+	if b == nil {
+		return ""
+	}
+	v := d.variable()
+	d.connect(a.Term, e, v)
+	d.connect(b.Term, e, v)
+	first, second := d.name(a), d.name(b)
+	c := d.sameAs(e, d.wordsFor(e), second.text)
+	if both, ok := strings.CutSuffix(c.other.text, " as "+second.text); ok && d.chance(0.65) {
+		c.other.text = both
+		return d.confirm(nounPhrase{text: first.text + " and " + second.text, plural: true}, c)
+	}
+	return d.confirm(first, c)
 }
