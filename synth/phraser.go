@@ -83,7 +83,7 @@ func (w *wording) addPredicate(tail string, past bool) {
 
 // addNoun adds a noun, with what is commonly said of the whole of it or of its last word.
 func (w *wording) addNoun(noun string, values graph.Range) {
-	if plural := !strings.Contains(noun, " of ") && pluraliser.IsPlural(noun) && !pluraliser.IsSingular(noun); plural && values == graph.Entities {
+	if plural := len(noun) > 3 && !strings.Contains(noun, " of ") && pluraliser.IsPlural(noun) && !pluraliser.IsSingular(noun); plural && values == graph.Entities {
 		noun = pluraliser.Singular(noun)
 	} else if plural && values == graph.Numbers && common()[noun] == nil {
 		noun = "number of " + strings.TrimPrefix(strings.TrimPrefix(noun, "num "), "total ")

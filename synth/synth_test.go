@@ -172,3 +172,14 @@ func TestRoundedBracketsTheValue(t *testing.T) {
 		}
 	})
 }
+
+func TestAnyLabelCanBePhrased(t *testing.T) {
+	word := rapid.SampledFrom([]string{"s", "has", "is", "by", "of", "in", "number", "count", "date", "(m)", "$1", "{a|b}", "works", "é", "-"})
+	rapid.Check(t, func(t *rapid.T) {
+		label := strings.Join(rapid.SliceOfN(word, 0, 4).Draw(t, "words"), " ")
+		w := phrase(graph.Relation{Label: label, Values: graph.Range(rapid.IntRange(0, 3).Draw(t, "values"))})
+		if w != nil && (len(w.nouns)+len(w.frames) == 0 || slices.Contains(w.nouns, "")) {
+			t.Fatalf("%q gives %+v", label, w)
+		}
+	})
+}
