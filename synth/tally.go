@@ -72,6 +72,8 @@ func (d *draft) mostOfAll() string {
 	d.query.Order = &query.Order{By: query.Operand{Term: things.term}, Count: true, Descending: true}
 	if s.class == nil {
 		// Only the counted things have a class to start from, so the query goes from them and counts back.
+		// That joins every pair that shares a value, which is too costly where many do.
+		d.failed = d.failed || e.Count > 20_000 || len(d.neighbours(value, e.back())) == maxFan
 		d.orderBy(s, e.back(), true, true)
 	}
 	d.query.Target, d.query.Limit, s.many = s.term, 1, false
