@@ -56,7 +56,16 @@ func (t *texts) add(s string) {
 
 // gallop returns the position of the first item that is not below x. It is quickest when that is near the start.
 func gallop[T ~uint32 | ~uint64](sorted []T, x T) int {
-	end := 1
+	const near = 16 // so few are quicker read than halved
+	for i, item := range sorted[:min(near, len(sorted))] {
+		if item >= x {
+			return i
+		}
+	}
+	if len(sorted) <= near {
+		return len(sorted)
+	}
+	end := 2 * near
 	for end <= len(sorted) && sorted[end-1] < x {
 		end *= 2
 	}

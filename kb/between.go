@@ -1,6 +1,8 @@
 package kb
 
-import "karl/graph"
+import (
+	"karl/graph"
+)
 
 const (
 	fewEdges      = 32        // a term with no more is the cheaper side, whatever the other is
@@ -10,34 +12,30 @@ const (
 )
 
 // between tallies the edges between the focus's values and another term, starting from the side that has fewer.
-func (p *prober) between(other id) {
-	if other >= p.terms.count() {
-		return
-	}
-	values, listed := p.fixed, p.fixed != nil
-	if degree := int(p.degrees[other]); !listed && degree > fewEdges {
-		limit := min(degree, maxListed)
-		if _, size := p.where.smallest(); size <= limit {
-			p.steps = probeSteps
-			values = p.values(p.where, p.focus, p.work, limit+1)
-			listed = len(values) <= limit && p.going()
+func (p *prober) between(other node) {
+	degree := len(other.out) + len(other.in)
+	limit := min(degree, maxListed)
+	// Binding a focus from outside would give it values in the solutions that leave it unbound.
+	if _, size := p.where.smallest(); !p.certain || degree > fewEdges && size <= limit {
+		if p.steps = probeSteps; !p.certain {
+			limit = maxListed
+		}
+		if values := p.values(p.where, p.focus, p.work, limit+1); !p.certain || len(values) <= limit && p.going() {
+			for _, n := range values {
+				p.connect(p.node(n), other)
+			}
+			return
 		}
 	}
-	if !listed {
-		p.fromOther(other)
-		return
-	}
-	for _, n := range values {
-		p.connect(n, other)
-	}
+	p.fromOther(other)
 }
 
-// connect tallies the edges between two terms.
-func (p *prober) connect(n, other id) {
+// connect tallies the edges between a value of the focus and another term.
+func (p *prober) connect(n, other node) {
 	for _, inverse := range directions {
-		edges, far := p.edges(n, inverse), other
-		if back := p.edges(other, !inverse); len(back) < len(edges) {
-			edges, far = back, n
+		edges, far := n.edges(inverse), other.id
+		if back := other.edges(!inverse); other.id == none || n.id != none && len(back) < len(edges) {
+			edges, far = back, n.id
 		}
 		for predicate, run := range runs(edges, p.Answerable) {
 			if reaches(run, far) {
@@ -48,12 +46,12 @@ func (p *prober) connect(n, other id) {
 }
 
 // fromOther joins each of a term's relations in turn to the probe's group, and counts up to MaxSample values for each.
-func (p *prober) fromOther(other id) {
+func (p *prober) fromOther(other node) {
 	ends := &valueList{search: p.search, variable: p.focus}
 	both := p.newJoin(append([]part{ends}, p.where.parts...))
 	left := betweenSteps
 	for _, inverse := range directions {
-		for predicate, run := range runs(p.edges(other, !inverse), p.Answerable) {
+		for predicate, run := range runs(other.edges(!inverse), p.Answerable) {
 			allowed := min(relationSteps, max(left, relationSteps/100))
 			ends.edges, p.steps = run, allowed
 			p.work.edges.add(edgeKey(predicate, inverse), len(p.values(both, p.focus, p.work, graph.MaxSample)))

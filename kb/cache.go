@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"runtime/debug"
 	"slices"
 	"strings"
 	"time"
@@ -80,6 +81,7 @@ func cached(ctx context.Context, key string, sources []source, dir string, o Opt
 		return nil, err
 	}
 	removeStale(dir, key, name)
+	debug.FreeOSMemory() // a server goes on with far less than building took
 	return Open(path)
 }
 

@@ -118,6 +118,15 @@ func mentioned(g query.Group) []query.Term {
 	return slices.DeleteFunc((&query.Query{Form: query.Ask, Where: g}).Terms(), func(t query.Term) bool { return !t.IsVar() })
 }
 
+// binds reports whether every solution of a group binds a variable.
+func binds(g query.Group, v query.Term) bool {
+	return slices.ContainsFunc(g.Patterns, func(p query.Pattern) bool { return p.S == v || p.P == v || p.O == v }) ||
+		slices.ContainsFunc(g.Values, func(values query.Values) bool { return values.Var == v }) ||
+		slices.ContainsFunc(g.Unions, func(sides []query.Group) bool {
+			return !slices.ContainsFunc(sides, func(side query.Group) bool { return !binds(side, v) })
+		})
+}
+
 func (c scope) branch(g query.Group) *branch {
 	for _, v := range mentioned(g) {
 		c.slot(v)
@@ -125,9 +134,8 @@ func (c scope) branch(g query.Group) *branch {
 	inner := c
 	inner.slots = maps.Clone(c.slots)
 	b := &branch{}
-	certain := mentioned(query.Group{Values: g.Values, Patterns: g.Patterns})
 	for _, v := range mentioned(query.Group{Filters: g.Filters, NotExists: g.NotExists}) {
-		if !slices.Contains(certain, v) {
+		if !binds(g, v) {
 			inner.slots[v] = c.fresh(v)
 			b.exports = append(b.exports, link{inner.slots[v], c.slots[v]})
 		}

@@ -199,7 +199,7 @@ func (m *namer) addEntity(n id) {
 	if (!named || given[0].foreign) && m.labels[n] != none && isReadable(m.terms.at(n)) {
 		m.addName(n, n, graph.Words(m.terms.at(n)), graph.Alias)
 	}
-	if m.target(n) == n {
+	if len(along(m.out.at(n), m.Redirects)) == 0 {
 		m.addRedirects(n, n, maxRedirects)
 	}
 	for _, short := range graph.Shorten(label) {
@@ -213,7 +213,7 @@ func (m *namer) addEntity(n id) {
 // addRedirects names an entity after whatever redirects to one of its pages.
 func (m *namer) addRedirects(entity, page id, depth int) {
 	for _, e := range along(m.in.at(page), m.Redirects) {
-		if from := e.far(); depth > 0 && from != entity && along(m.out.at(from), m.Redirects)[0].far() == page {
+		if from := e.far(); depth > 0 && along(m.out.at(from), m.Redirects)[0].far() == page {
 			m.addName(entity, from, m.label(from), graph.Alias)
 			m.addRedirects(entity, from, depth-1)
 		}

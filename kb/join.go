@@ -73,6 +73,7 @@ func (j *join) extend() bool {
 // smallest returns the pending part that is cheapest to take next, and its size.
 func (j *join) smallest() (best, size int) {
 	size = math.MaxInt
+	j.steps -= bits.OnesCount64(j.pending) / 4 // choosing among many parts is work too
 	for left := j.pending; left != 0 && size > 1; left &= left - 1 {
 		i := bits.TrailingZeros64(left)
 		if n := j.parts[i].size(); n < size {

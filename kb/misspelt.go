@@ -111,7 +111,14 @@ func (d *mender) mendTypos(text string, words []string, edits int) {
 	if len(words) == 1 {
 		for _, w := range d.names.neighbours(text, edits) {
 			other := d.names.words.at(w)
-			d.try(costEdit*distance(text, other, edits), []string{other})
+			typos := distance(text, other, edits)
+			d.try(costEdit*typos, []string{other})
+			if typos == 1 && d.names.words.find(text, 0) == none { // perhaps a surname
+				names := d.names.postings.at(w)
+				for _, n := range names[:min(len(names), graph.MaxMatches/4)] {
+					d.found = append(d.found, mended{costEdit + costRespelling, n})
+				}
+			}
 		}
 		return
 	}

@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"karl/graph"
+	"karl/query"
 )
 
 const (
@@ -76,22 +77,21 @@ func (k *KB) Relations(ctx context.Context, probes []graph.Probe) ([]graph.Profi
 		if err != nil {
 			return graph.Profile{}, err
 		}
-		pr := prober{search: s, where: where, focus: variables.slot(p.Focus), work: work}
-		if !p.Focus.IsVar() {
-			pr.fixed = s.spellings(p.Focus)
-		}
+		pr := prober{search: s, where: where, focus: variables.slot(p.Focus), certain: binds(p.Where, p.Focus), work: work}
 		var profile graph.Profile
-		if p.Other.IsZero() {
-			profile = pr.profile()
-		} else {
-			for _, other := range s.spellings(p.Other) {
-				pr.between(other)
+		switch {
+		case p.Other.IsZero() && p.Focus.IsVar():
+			values, more := pr.sample()
+			for _, n := range values {
+				pr.examine(k.node(n), &profile)
 			}
-		}
-		if pr.fixed != nil {
-			for _, key := range work.edges.keys {
-				work.edges.counts[key] = 1
-			}
+			profile.Sampled = more
+		case p.Other.IsZero():
+			pr.examine(s.constantNode(p.Focus), &profile)
+		case p.Focus.IsVar():
+			pr.between(s.constantNode(p.Other))
+		default:
+			pr.connect(s.constantNode(p.Focus), s.constantNode(p.Other))
 		}
 		schema := &k.header.Schema
 		profile.Edges = drain(&work.edges, func(key uint32, count int) graph.Edge {
@@ -107,10 +107,10 @@ func (k *KB) Relations(ctx context.Context, probes []graph.Probe) ([]graph.Profi
 // prober answers one probe, into the tallies of work.
 type prober struct {
 	*search
-	where *join
-	focus slot
-	fixed []id // the spellings of a constant focus, which count as one value
-	work  *scratch
+	where   *join
+	focus   slot
+	certain bool // every solution binds the focus
+	work    *scratch
 }
 
 // sample returns the focus's values, or MaxSample of them and true when there may be more. A first, narrow search keeps
@@ -118,39 +118,57 @@ type prober struct {
 func (p *prober) sample() (values []id, more bool) {
 	for _, breadth := range [...]int{sampleBreadth, 0} {
 		p.steps, p.breadth, p.narrowed = probeSteps, breadth, false
-		found := p.values(p.where, p.focus, p.work, graph.MaxSample+1)
-		if len(found) >= len(values) {
-			values = found
-		}
-		if len(found) > graph.MaxSample || !p.narrowed || !p.going() {
+		values = p.values(p.where, p.focus, p.work, graph.MaxSample+1, values...)
+		if len(values) > graph.MaxSample || !p.narrowed || !p.going() {
 			break
 		}
-		values = slices.Clone(values)
 	}
 	return values[:min(len(values), graph.MaxSample)], len(values) > graph.MaxSample || !p.going()
 }
 
-func (p *prober) profile() graph.Profile {
-	values, profile := p.fixed, graph.Profile{Size: 1}
-	if values == nil {
-		values, profile.Sampled = p.sample()
-		profile.Size = len(values)
-	}
-	for _, n := range values {
-		for _, inverse := range directions {
-			for predicate := range runs(p.edges(n, inverse), p.Answerable) {
-				p.work.edges.add(edgeKey(predicate, inverse), 1)
-			}
+// examine adds one value to a profile.
+func (p *prober) examine(n node, profile *graph.Profile) {
+	for _, inverse := range directions {
+		for predicate := range runs(n.edges(inverse), p.Answerable) {
+			p.work.edges.add(edgeKey(predicate, inverse), 1)
 		}
-		typed := 0
-		p.work.classes = p.appendClasses(p.work.classes[:0], n, p.work.seenClasses)
-		for _, c := range p.work.classes {
-			if listed := p.listed[c]; listed != none {
-				p.work.members.add(listed, 1)
-				typed = 1
-			}
-		}
-		profile.Typed += typed
 	}
-	return profile
+	typed := 0
+	p.work.classes = p.appendClasses(p.work.classes[:0], n.id, p.work.seenClasses)
+	for _, c := range p.work.classes {
+		if listed := p.listed[c]; listed != none {
+			p.work.members.add(listed, 1)
+			typed = 1
+		}
+	}
+	profile.Size++
+	profile.Typed += typed
+}
+
+// node is a term with its edges, or a number with the edges of all of its spellings.
+type node struct {
+	id      id // none for such a number
+	out, in []edge
+}
+
+func (x *index) node(n id) node { return node{n, x.edges(n, false), x.edges(n, true)} }
+
+func (s *search) constantNode(t query.Term) node {
+	spellings := s.spellings(t)
+	if len(spellings) == 1 {
+		return s.node(spellings[0])
+	}
+	var in []edge
+	for _, n := range spellings {
+		in = append(in, s.in.at(n)...)
+	}
+	slices.Sort(in)
+	return node{id: none, in: slices.Compact(in)}
+}
+
+func (n node) edges(inverse bool) []edge {
+	if inverse {
+		return n.in
+	}
+	return n.out
 }

@@ -98,25 +98,27 @@ func (s *search) rows(values []id, q *query.Query) (*graph.Result, error) {
 	return result, nil
 }
 
-// values returns up to limit distinct values of a variable. They are the scratch's memory.
-func (s *search) values(where *join, variable slot, work *scratch, limit int) []id {
-	if words := (int(s.terms.count())+len(s.foreign))/64 + 1; len(work.seenTerms) < words {
-		work.seenTerms = make(bitset, words+1)
+// values returns up to limit distinct values of a variable, which are the scratch's memory. It takes the values in
+// found as known already.
+func (s *search) values(where *join, variable slot, work *scratch, limit int, found ...id) []id {
+	if size := s.terms.count() + id(len(s.foreign)); len(work.seenTerms) <= int(size/64) {
+		work.seenTerms = newBitset(size + 64)
 	}
-	s.distinct, s.seen, work.values = variable, work.seenTerms, work.values[:0]
-	spare := 0
+	s.distinct, s.seen, work.values = variable, work.seenTerms, append(work.values[:0], found...)
+	for _, n := range found {
+		s.seen.add(n)
+	}
 	where.solve(func() bool {
 		n := s.bound[variable]
 		if n == none {
 			return true
 		}
 		s.seen.add(n)
-		if work.values = append(work.values, n); len(work.values) == limit {
-			spare, s.steps = s.steps+1, -1
-		}
+		work.values = append(work.values, n)
+		s.satisfied = len(work.values) == limit
 		return false // no more solutions with this value
 	})
-	s.distinct, s.steps = noSlot, s.steps+spare
+	s.distinct, s.satisfied = noSlot, false
 	for _, n := range work.values {
 		s.seen.remove(n)
 	}

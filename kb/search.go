@@ -26,9 +26,10 @@ type search struct {
 
 	// When only the distinct values of one variable are wanted, distinct is its slot, and a value in seen is not
 	// pursued again. The search for one value's solutions stops at the first.
-	distinct slot
-	seen     bitset
-	pursuing bool
+	distinct  slot
+	seen      bitset
+	pursuing  bool
+	satisfied bool // there are enough values
 
 	// A scattered search takes long lists in an order that spreads over the whole of each. With a breadth it also
 	// takes only so many items of a list that is inside another, and notes in narrowed that it left some out.
@@ -80,7 +81,7 @@ func (s *search) step() bool {
 	return s.going()
 }
 
-func (s *search) going() bool { return s.steps >= 0 && s.err == nil }
+func (s *search) going() bool { return s.steps >= 0 && s.err == nil && !s.satisfied }
 
 // with goes on with a slot holding n, unless it holds something else.
 func (s *search) with(at slot, n id, next func() bool) bool {

@@ -30,9 +30,9 @@ func (x *nameIndex) neighbours(text string, edits int) []uint32 {
 // eachEdit visits the texts that are one edit from a word, with the letters of English.
 // A second edit need only be sought from the place of the first.
 func eachEdit(word string, visit func(edited []byte, at int)) {
-	buffer := make([]byte, 0, len(word)+1)
+	head := make([]byte, 0, len(word)+1)
 	for i := 0; i <= len(word); i++ {
-		head := append(buffer[:0], word[:i]...)
+		head = append(head[:0], word[:i]...)
 		if i < len(word) {
 			visit(append(head, word[i+1:]...), i)
 		}

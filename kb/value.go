@@ -158,7 +158,7 @@ func readDate(t query.Term) (year int, instant float64, ok bool) {
 	}
 	text, negative := strings.CutPrefix(t.Value, "-")
 	year, rest := leadingNumber(text)
-	if digits := len(text) - len(rest); digits == 0 || digits > 9 || rest != "" && !strings.Contains("-+Z", rest[:1]) {
+	if digits := len(text) - len(rest); digits == 0 || digits > 9 || rest != "" && !strings.ContainsAny(rest[:1], "-+Z") {
 		return 0, 0, false
 	}
 	if negative {
