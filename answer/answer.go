@@ -42,6 +42,8 @@ type Answer struct {
 	Model      string // the model's version
 	KB         string // the local KB's version, or empty
 	Elapsed    time.Duration
+
+	trace trace
 }
 
 // Source names the reasoner that gave an answer.

@@ -89,6 +89,8 @@ func (d draft) then(a Action, waived bool) *draft {
 		d.order, d.limit = &query.Order{By: d.value(d.measured), Descending: a.Op == Highest}, 1
 		if previous.Op == Tally {
 			d.order.By, d.order.Count = query.Operand{Term: d.measured}, true
+		} else if a.Op == Lowest && d.order.By.As == query.Number {
+			d.filter(d.order.By, query.Eq, d.order.By) // what is not a number would sort first
 		}
 	case Top:
 		d.limit = int(a.Candidate.Quantity.Value)

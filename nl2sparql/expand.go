@@ -36,7 +36,7 @@ func (sr *searcher) expand(h torch.Tensor, beam []*hypothesis) []*hypothesis {
 		c := choice{row: hyp.row, draft: hyp.draft, op: ops[hyp]}
 		kind := c.op.argument()
 		if kind >= relationArgument {
-			c.hints = sr.guide.hints(c.op, hyp.sight, stemsOutside(sr.question, hyp.draft.actions))
+			c.hints = sr.guide.hints(c.op, hyp.sight, Outside(sr.question, hyp.draft.actions))
 		}
 		owners[kind], pending[kind] = append(owners[kind], hyp), append(pending[kind], c)
 	}

@@ -23,7 +23,7 @@ type target struct {
 
 // Loss is the mean over examples, which share a teacher, of each one's weight times the label-smoothed cross-entropy
 // of its program.
-func (m *Model) Loss(s *torch.Scope, examples []*Example, noise *nn.Noise) torch.Tensor {
+func (m *Model) Loss(s *torch.Scope, examples []*Example, weights []float64, noise *nn.Noise) torch.Tensor {
 	catalog, length := examples[0].Teacher.Catalog, 0
 	questions, programs := make([]*linker.Question, len(examples)), make([][]view, len(examples))
 	for i, x := range examples {
@@ -40,13 +40,13 @@ func (m *Model) Loss(s *torch.Scope, examples []*Example, noise *nn.Noise) torch
 		for t, c := range x.choices {
 			c.row, c.question = i*length+t, i
 			kind := c.op.argument()
-			steps, ops = append(steps, c), append(ops, target{int(c.op), float32(x.Weight)})
+			steps, ops = append(steps, c), append(ops, target{int(c.op), float32(weights[i])})
 			choices[kind], actions[kind] = append(choices[kind], c), append(actions[kind], x.program[t])
 		}
 	}
 	targets := func(kind argument, place func(choice, Action) int) (all []target) {
 		for i, c := range choices[kind] {
-			all = append(all, target{place(c, actions[kind][i]), float32(examples[c.question].Weight)})
+			all = append(all, target{place(c, actions[kind][i]), float32(weights[c.question])})
 		}
 		return all
 	}

@@ -4,7 +4,6 @@ import (
 	"slices"
 
 	"karl/graph"
-	"karl/linker"
 	"karl/query"
 	"karl/schema"
 )
@@ -18,7 +17,6 @@ type Reading struct {
 	Inner *query.Query
 	Unit  graph.Unit    // of the answers
 	Set   graph.Profile // of the answers before any ordering or counting
-	Stems []string      // of the question's words that no action points at
 	Evidence
 }
 
@@ -60,9 +58,9 @@ func (r *Reading) End() Op { return r.Actions[len(r.Actions)-1].Op }
 
 var forms = map[Op]query.Form{Select: query.Select, Count: query.Count, Ask: query.Ask}
 
-func (h *hypothesis) reading(q *linker.Question) *Reading {
+func (h *hypothesis) reading() *Reading {
 	d := h.draft
-	r := &Reading{Actions: d.actions, Inner: d.inner, Set: h.sight.set, Stems: stemsOutside(q, d.actions), Evidence: h.Evidence}
+	r := &Reading{Actions: d.actions, Inner: d.inner, Set: h.sight.set, Evidence: h.Evidence}
 	wordless := slices.ContainsFunc(d.actions, func(a Action) bool {
 		return a.Item != nil && a.Item.IRI == "" && !slices.Contains(h.Waived, a.Item)
 	})

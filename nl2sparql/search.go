@@ -61,7 +61,7 @@ func (m *Model) Translate(ctx context.Context, q *linker.Question, search Search
 	sortByRank(sr.finished)
 	var readings []*Reading
 	for _, h := range sr.finished {
-		readings = append(readings, h.reading(q))
+		readings = append(readings, h.reading())
 	}
 	return readings, nil
 }

@@ -23,9 +23,7 @@ type Teacher struct {
 // Example is a question with its program, and what the graph says at each step.
 type Example struct {
 	Question *linker.Question
-	Gold     *query.Query // nil for a question to refuse
 	Teacher  *Teacher
-	Weight   float64 // of its loss: the reward, where that is used
 
 	views   []view
 	choices []choice
@@ -65,7 +63,7 @@ func (t *Teacher) Teach(ctx context.Context, l Lesson, random *rand.Rand) (*Exam
 		}
 	}
 
-	x := &Example{Question: l.Question, Gold: l.Gold, Teacher: t, Weight: 1}
+	x := &Example{Question: l.Question, Teacher: t}
 	d, emptied := &draft{}, false
 	for i, a := range program {
 		var s sight
@@ -92,7 +90,7 @@ func (t *Teacher) Teach(ctx context.Context, l Lesson, random *rand.Rand) (*Exam
 			}
 		}
 		if a.Item != nil {
-			c.hints = g.hints(a.Op, s, stemsOutside(l.Question, d.actions))
+			c.hints = g.hints(a.Op, s, Outside(l.Question, d.actions))
 		}
 		x.views, x.choices, x.program = append(x.views, g.view(d, s)), append(x.choices, c), append(x.program, a)
 		if emptied = emptied && a.Op != Lacks && d.last().Op != Without; c.hidden != nil && i < len(program)-2 {
@@ -110,16 +108,4 @@ func (s sight) without(g *guide, relation *schema.Item) sight {
 	}
 	s.set.Edges, s.other.Edges, s.links = drop(s.set.Edges), drop(s.other.Edges), drop(s.links)
 	return s
-}
-
-// Items returns the relations and the classes that the example points at.
-func (x *Example) Items() (relations, classes []*schema.Item) {
-	for _, a := range x.program {
-		if a.Op == Class {
-			classes = append(classes, a.Item)
-		} else if a.Item != nil && a.Item.IRI != "" {
-			relations = append(relations, a.Item)
-		}
-	}
-	return relations, classes
 }

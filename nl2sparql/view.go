@@ -44,8 +44,8 @@ func (g *guide) view(d *draft, s sight) view {
 
 func logScale(x float64) float32 { return float32(math.Log1p(x) / 3) }
 
-// hints lists what the graph offers to an operator. The stems are those of the question outside its names.
-func (g *guide) hints(op Op, s sight, stems []string) []hint {
+// hints lists what the graph offers to an operator. Words are those of the question outside its names.
+func (g *guide) hints(op Op, s sight, words string) []hint {
 	var hints []hint
 	size := float32(max(s.set.Size, 1))
 	if op == Class {
@@ -76,6 +76,7 @@ func (g *guide) hints(op Op, s sight, stems []string) []hint {
 			f[0], f[2], f[3], f[4] = 1, 1, 1, 1
 		}
 	}
+	stems := graph.Stems(words)
 	for i, h := range hints {
 		covered := h.item.Covered(stems)
 		hints[i].features[5], hints[i].features[6] = covered, nn.Flag(covered == 1)
@@ -84,8 +85,8 @@ func (g *guide) hints(op Op, s sight, stems []string) []hint {
 	return hints
 }
 
-// stemsOutside returns the stems of a question's words, but for those that the actions point at.
-func stemsOutside(q *linker.Question, actions []Action) []string {
+// Outside returns a question without the words that the actions point at.
+func Outside(q *linker.Question, actions []Action) string {
 	text := []byte(q.Raw)
 	for _, a := range actions {
 		if a.Candidate != nil {
@@ -94,5 +95,5 @@ func stemsOutside(q *linker.Question, actions []Action) []string {
 			}
 		}
 	}
-	return graph.Stems(string(text))
+	return string(text)
 }

@@ -1,0 +1,146 @@
+package answer
+
+import (
+	"math"
+	"regexp"
+	"slices"
+	"strings"
+
+	"karl/graph"
+	"karl/linker"
+	"karl/nl2sparql"
+	"karl/query"
+)
+
+// features are what the ranker knows of a reading, by name.
+type features map[string]float64
+
+func (f features) flag(name string, b bool) {
+	if b {
+		f[name] = 1
+	}
+}
+
+// cues are words that ask for an operator. A reading with none of those operators may have dropped a condition.
+var cues = []struct {
+	name  string
+	words *regexp.Regexp
+	ops   []nl2sparql.Op
+}{
+	{"dropped_negation", regexp.MustCompile(`\b(not|never|without|except|excluding|besides|neither|apart from|other than|(do|does|did|is|are|was|were|has|have)nt)\b`),
+		[]nl2sparql.Op{nl2sparql.Without, nl2sparql.Except, nl2sparql.Lacks, nl2sparql.AtMost, nl2sparql.AtLeast}},
+	{"dropped_superlative", regexp.MustCompile(`\b(most|least|fewest|(high|low|tall|long|short|larg|bigg|small|old|young|new|lat|earli|deep|heavi|light|cheap|rich|fast|wid)est)\b`),
+		[]nl2sparql.Op{nl2sparql.Highest, nl2sparql.Lowest, nl2sparql.AtMost, nl2sparql.AtLeast}},
+	{"dropped_comparison", regexp.MustCompile(`\b(more|less|[a-z]{3,}er) than\b`),
+		[]nl2sparql.Op{nl2sparql.Above, nl2sparql.Below, nl2sparql.AtMost, nl2sparql.AtLeast, nl2sparql.Exceeds, nl2sparql.Trails, nl2sparql.Except}},
+}
+
+var (
+	asksForDate   = regexp.MustCompile(`^(when|(in )?(what|which) (year|date))\b`)
+	asksForNumber = regexp.MustCompile(`^how (many|much|tall|high|long|big|large|deep|heavy|wide)\b`)
+	asksForEntity = regexp.MustCompile(`^(who|whom|where)\b`)
+)
+
+// describe returns the features of a reading. Lost is the score of the likeliest reading that has no answer.
+func describe(q *linker.Question, r *nl2sparql.Reading, lost float64) features {
+	f := features{
+		"bias": 1, "ops": r.Ops, "candidates": r.Candidates, "relations": r.Relations, "classes": r.Classes,
+		"unguided": max(r.Unguided, -15), "shortfall": min(r.Shortfall, 10), "drift": r.Drift,
+		"chance": math.Exp(r.Score()), "behind_unanswerable": min(max(lost-r.Score(), 0), 8), "unanswerable_chance": math.Exp(lost),
+		"size": math.Log(float64(max(r.Set.Size, 1))),
+	}
+	f.flag("empty", r.Empty)
+	f.flag("idle", r.Idle)
+	f.flag("class_waived", len(r.Waived) > 0)
+	f.flag("class_guessed", r.Guessed)
+	f.flag("yes_no", r.End() == nl2sparql.Ask)
+	f.flag("count", r.End() == nl2sparql.Count)
+	f.flag("description", describes(r))
+	f.describeNames(q, r)
+	f.describeWords(q, r)
+	return f
+}
+
+// describeNames says how well the reading's entities fit their words, and which names and numbers it leaves out.
+func (f features) describeNames(q *linker.Question, r *nl2sparql.Reading) {
+	var used []*linker.Candidate
+	for _, a := range r.Actions {
+		if c := a.Candidate; c != nil {
+			if used = append(used, c); c.Quantity != nil {
+				continue
+			}
+			f["misspelt"] = max(f["misspelt"], float64(1-c.Likeness.Letters))
+			f["words_missing"] = max(f["words_missing"], float64(1-c.Likeness.OfMention))
+			f["words_added"] = max(f["words_added"], float64(1-c.Likeness.OfName))
+			f["unlikely_name"] = max(f["unlikely_name"], min(-math.Log(c.Chance()), 8))
+			f["prominence"] = c.Prominence() / 4
+			f.flag("loose_match", c.Match >= graph.Partial)
+			f.flag("text_match", c.Term.Kind == query.KindLiteral)
+			for _, name := range q.Names {
+				if name.Overlaps(c.Span) && name.Last-name.First > c.Last-c.First {
+					f["part_of_name"] = max(f["part_of_name"], name.Chance())
+				}
+			}
+		}
+	}
+	f.flag("no_entity", len(used) == 0)
+	unused := func(span linker.Span) bool {
+		return !slices.ContainsFunc(used, func(c *linker.Candidate) bool { return c.Overlaps(span) })
+	}
+	for _, name := range q.Names {
+		if unused(name) {
+			f["dropped_name"] = max(f["dropped_name"], name.Chance())
+		}
+	}
+	for _, c := range q.Candidates {
+		f.flag("dropped_number", c.Quantity != nil && c.Quantity.Value != 1 && unused(c.Span))
+	}
+}
+
+// describeWords says how well the reading's relations, classes and operators fit the rest of the question.
+func (f features) describeWords(q *linker.Question, r *nl2sparql.Reading) {
+	rest, values := nl2sparql.Outside(q, r.Actions), graph.Entities
+	stems, said := graph.Stems(rest), map[string]bool{}
+	var ops []nl2sparql.Op
+	for _, a := range r.Actions {
+		if ops = append(ops, a.Op); a.Item == nil {
+			continue
+		}
+		for _, stem := range a.Item.Stems {
+			said[stem] = true
+		}
+		if covered := float64(a.Item.Covered(stems)); a.Op == nl2sparql.Class {
+			f["class_unsaid"] += 1 - covered
+		} else {
+			f["relation_count"]++
+			f["relation_unsaid"] += 1 - covered
+			f.flag("raw_property", strings.HasPrefix(a.Item.IRI, query.DBP))
+		}
+		if a.Op == nl2sparql.Hop {
+			if values = a.Item.Values; a.Inverse {
+				values = graph.Entities
+			}
+		}
+	}
+	for _, stem := range stems {
+		if !said[stem] {
+			f["words_unread"] = min(f["words_unread"]+0.5, 3)
+		}
+	}
+	rest = graph.Fold(rest)
+	for _, cue := range cues {
+		f.flag(cue.name, slices.ContainsFunc(cue.words.FindAllString(rest, -1), func(word string) bool {
+			return !slices.ContainsFunc(graph.Stems(word), func(stem string) bool { return said[stem] })
+		}) && !slices.ContainsFunc(ops, func(op nl2sparql.Op) bool { return slices.Contains(cue.ops, op) }))
+	}
+	if r.End() == nl2sparql.Select {
+		f.flag("wrong_kind", asksForDate.MatchString(rest) && values == graph.Entities ||
+			asksForNumber.MatchString(rest) && (values == graph.Entities || values == graph.Dates) ||
+			asksForEntity.MatchString(rest) && (values == graph.Dates || values == graph.Numbers))
+	}
+}
+
+// describes reports whether a reading only names an entity, as "Who is X?" does.
+func describes(r *nl2sparql.Reading) bool {
+	return len(r.Actions) == 2 && r.Actions[0].Op == nl2sparql.Start
+}

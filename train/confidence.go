@@ -1,0 +1,123 @@
+package train
+
+import (
+	"context"
+	"slices"
+	"time"
+
+	"karl/answer"
+	"karl/dataset"
+	"karl/synth"
+)
+
+// The confidence is fitted mainly to the dev questions that the graph can answer. The others, and questions written
+// afresh for the shapes and the graphs that dev files lack, count for less.
+const (
+	unanswerableWeight = 0.3
+	syntheticWeight    = 0.3
+
+	heldSynthetic, heldRefusals, heldWorlds, heldPerWorld = 500, 100, 12, 30
+
+	folds = 5
+)
+
+// Confidence fits a model's ranker to o.Dev, logs how well it does where cross-fitted, and writes the model to o.Out.
+func Confidence(ctx context.Context, model *answer.Model, o Options) error {
+	r := &run{Options: o, start: time.Now()}
+	service, err := answer.NewService(ctx, model, answer.Graphs{Local: o.Graph})
+	if err != nil {
+		return err
+	}
+	defer service.Close()
+	dev, err := r.try(ctx, service, o.Dev, 1)
+	if err != nil {
+		return err
+	}
+	written, err := r.tryWritten(ctx, service)
+	if err != nil {
+		return err
+	}
+
+	var guesses []answer.Guess
+	var f1, abstained, unanswerable float64
+	for fold := range folds {
+		others := slices.Clone(written)
+		for i, trial := range dev {
+			if i%folds != fold {
+				others = append(others, trial)
+			}
+		}
+		ranker, err := answer.FitRanker(others)
+		if err != nil {
+			return err
+		}
+		for i := fold; i < len(dev); i += folds {
+			confidence, score := dev[i].Outcome(ranker)
+			if dev[i].Answerable {
+				guesses = append(guesses, answer.Guess{Confidence: confidence, F1: score})
+			} else {
+				unanswerable++
+			}
+			if dev[i].Answerable && confidence >= ranker.Threshold {
+				f1 += score
+			} else if !dev[i].Answerable && confidence < ranker.Threshold {
+				abstained++
+			}
+		}
+	}
+	c := answer.Calibrate(guesses)
+	r.logf("cross-fitted on %d answerable dev questions: Macro F1 %.3f, right in the confident half %.3f, calibration error %.3f",
+		len(guesses), f1/float64(max(len(guesses), 1)), c.ConfidentHalf, c.Error)
+	r.logf("cross-fitted on %.0f that the graph cannot answer: abstains on %.3f", unanswerable, abstained/max(unanswerable, 1))
+
+	if model.Ranker, err = answer.FitRanker(slices.Concat(dev, written)); err != nil {
+		return err
+	}
+	return save(service, o.Out)
+}
+
+func (r *run) try(ctx context.Context, service *answer.Service, questions []dataset.Question, weight float64) ([]answer.Trial, error) {
+	trials := make([]answer.Trial, len(questions))
+	return trials, r.each(ctx, "trying questions", len(questions), func(i int) (err error) {
+		if trials[i], err = service.Try(ctx, questions[i]); trials[i].Answerable {
+			trials[i].Weight = weight
+		} else {
+			trials[i].Weight = min(weight, unanswerableWeight)
+		}
+		return err
+	})
+}
+
+// tryWritten tries synthetic questions, with other seeds than training's.
+func (r *run) tryWritten(ctx context.Context, service *answer.Service) ([]answer.Trial, error) {
+	seed := ^r.Seed
+	questions, err := synth.Questions(ctx, r.Graph, synth.Options{N: min(r.Synthetic, heldSynthetic), Seed: seed, Lexicon: synth.DBpedia()})
+	if err != nil {
+		return nil, err
+	}
+	trials, err := r.try(ctx, service, append(questions, synth.Refusals(min(r.Refusals, heldRefusals), seed)...), syntheticWeight)
+	for world := 0; err == nil && world < min(r.Worlds, heldWorlds); world++ {
+		var more []answer.Trial
+		more, err = r.tryWorld(ctx, service.Model, seed-uint64(world))
+		trials = append(trials, more...)
+	}
+	return trials, err
+}
+
+func (r *run) tryWorld(ctx context.Context, model *answer.Model, seed uint64) ([]answer.Trial, error) {
+	c, err := r.invent(ctx, seed, heldPerWorld)
+	if err != nil {
+		return nil, err
+	}
+	defer c.close()
+	service, err := answer.NewService(ctx, model, answer.Graphs{Local: c.graph})
+	if err != nil {
+		return nil, err
+	}
+	defer service.Close()
+	var questions []dataset.Question
+	for _, l := range c.lessons {
+		questions = append(questions, l.Question)
+	}
+	return r.try(ctx, service, questions, syntheticWeight)
+}

@@ -1,0 +1,144 @@
+// Package train makes a model from graphs and questions.
+package train
+
+import (
+	"context"
+	"fmt"
+	"io"
+	"os"
+	"runtime"
+	"slices"
+	"sync/atomic"
+	"time"
+
+	"github.com/google/renameio/v2"
+	"golang.org/x/sync/errgroup"
+
+	"karl/answer"
+	"karl/dataset"
+	"karl/graph"
+	"karl/internal/bert"
+	"karl/nl2sparql"
+	"karl/vectorspace"
+)
+
+// Options say what to train on, and how.
+type Options struct {
+	Graph     graph.Graph
+	Questions [][]dataset.Question // by file
+	Dev       []dataset.Question   // to choose the epoch and fit the confidence
+	Templates []dataset.Template
+
+	// How many questions to write: from Graph; by swapping the entities of Questions; from Templates; on the sample
+	// graph; on each of so many made-up Worlds; and to refuse.
+	Synthetic, Swapped, Filled, Sample, Worlds, PerWorld, Refusals int
+
+	Encoder *bert.Model
+	Config  nl2sparql.Config
+	Reward  *vectorspace.Space // nil weighs all questions alike
+	Epochs  int
+	Rate    float64
+	Seed    uint64
+
+	Work string // a folder for checkpoints and BERT's states; a run that finds its own checkpoint there resumes
+	Out  string // the model file
+	Log  io.Writer
+}
+
+// run is one training.
+type run struct {
+	Options
+	model   *answer.Model
+	corpora []*corpus
+	id      string // of the data and the settings, which a checkpoint must share
+	start   time.Time
+
+	answerable []dataset.Question // of Dev
+}
+
+// KARL trains the linker's tagger, the translator and the ranker, and writes the model.
+func KARL(ctx context.Context, o Options) error {
+	r := &run{Options: o, start: time.Now()}
+	if err := os.MkdirAll(o.Work, 0o755); err != nil {
+		return err
+	}
+	defer func() {
+		for _, c := range r.corpora {
+			c.close()
+		}
+	}()
+	if err := r.gather(ctx); err != nil {
+		return err
+	}
+	config, err := r.familiarConfig(ctx)
+	if err != nil {
+		return err
+	}
+	if r.model, err = answer.NewModel(o.Encoder, config, o.Seed); err != nil {
+		return err
+	}
+	for _, q := range slices.Concat(o.Questions...) {
+		r.model.Trained = append(r.model.Trained, answer.Fingerprint(q.Text))
+	}
+	slices.Sort(r.model.Trained)
+	for _, stage := range []func(context.Context) error{r.read, r.trainTagger, r.teach, r.trainTranslator} {
+		if err := stage(ctx); err != nil {
+			return err
+		}
+	}
+	if len(o.Dev) == 0 {
+		r.logf("no dev questions were given, so the confidence is not calibrated")
+		return nil
+	}
+	data, err := os.ReadFile(o.Out)
+	if err != nil {
+		return err
+	}
+	best, err := r.model.Reload(data)
+	if err != nil {
+		return err
+	}
+	return Confidence(ctx, best, o)
+}
+
+// save writes a service's model.
+func save(s *answer.Service, path string) error {
+	data, err := s.Model.Encode(s.Catalog)
+	if err != nil {
+		return err
+	}
+	return renameio.WriteFile(path, data, 0o644)
+}
+
+func (r *run) logf(format string, args ...any) {
+	fmt.Fprintf(r.Log, "%8s  %s\n", time.Since(r.start).Round(time.Second), fmt.Sprintf(format, args...))
+}
+
+// progress returns a function to call with each amount of work done, which logs about twice a minute.
+func (r *run) progress(what string, total int) func(n int) {
+	var done, logged atomic.Int64
+	logged.Store(time.Now().Unix())
+	return func(n int) {
+		count, now := done.Add(int64(n)), time.Now().Unix()
+		if last := logged.Load(); now-last >= 30 && logged.CompareAndSwap(last, now) {
+			r.logf("%s: %d of %d", what, count, total)
+		}
+	}
+}
+
+// each calls f with every index below n, on all cores, until one fails.
+func (r *run) each(ctx context.Context, what string, n int, f func(i int) error) error {
+	group, running := errgroup.WithContext(ctx)
+	group.SetLimit(runtime.GOMAXPROCS(0))
+	done := r.progress(what, n)
+	for i := 0; i < n && running.Err() == nil; i++ {
+		group.Go(func() error {
+			defer done(1)
+			return f(i)
+		})
+	}
+	if err := group.Wait(); err != nil {
+		return err
+	}
+	return ctx.Err()
+}
