@@ -1,6 +1,7 @@
 package endpoint
 
 import (
+	"slices"
 	"time"
 
 	lru "github.com/hashicorp/golang-lru/v2"
@@ -37,10 +38,11 @@ func (c *cache[K, V]) put(key K, value V) {
 	}
 }
 
-// fill returns a value for each item. It calls fetch once, with the distinct items that are not cached, if there are
-// any, and keeps the values when fetch says that they are complete.
+// fill returns a value for each item. It calls fetch with batches of the distinct items that are not cached,
+// and keeps the values when fetch says that they are complete.
 func fill[I any, K comparable, V any](
-	c *cache[K, V], items []I, key func(I) K, fetch func([]I) (values []V, complete bool, err error),
+	c *cache[K, V], items []I, key func(I) K, atOnce int,
+	fetch func([]I) (values []V, complete bool, err error),
 ) ([]V, error) {
 	values := make([]V, len(items))
 	places := map[K][]int{}
@@ -56,24 +58,20 @@ func fill[I any, K comparable, V any](
 		}
 		places[k] = append(places[k], i)
 	}
-	if len(missing) == 0 {
-		return values, nil
-	}
-	fetched, complete, err := fetch(missing)
-	if err != nil {
-		return nil, err
-	}
-	for i, item := range missing {
-		k := key(item)
-		for _, place := range places[k] {
-			values[place] = fetched[i]
+	for batch := range slices.Chunk(missing, atOnce) {
+		fetched, complete, err := fetch(batch)
+		if err != nil {
+			return nil, err
 		}
-		if complete {
-			c.put(k, fetched[i])
+		for i, item := range batch {
+			k := key(item)
+			for _, place := range places[k] {
+				values[place] = fetched[i]
+			}
+			if complete {
+				c.put(k, fetched[i])
+			}
 		}
 	}
 	return values, nil
 }
-
-// itself is the key of an item that is its own.
-func itself[T any](item T) T { return item }

@@ -9,7 +9,6 @@ import (
 	"time"
 
 	"karl/graph"
-	"karl/query"
 )
 
 // Config says where an endpoint is and how to treat it. Only URL is required.
@@ -36,7 +35,7 @@ type Client struct {
 	names     *cache[graph.Name, []graph.Entity]
 	profiles  *cache[string, graph.Profile]
 	results   *cache[string, *graph.Result]
-	hubs      *cache[query.Term, terms]
+	maxEdges  int // triples read for one batch of probes
 }
 
 var _ graph.Graph = (*Client)(nil)
@@ -70,13 +69,12 @@ func New(config Config) (*Client, error) {
 	config.MaxReplyBytes = cmp.Or(config.MaxReplyBytes, 32<<20)
 	config.CacheTTL = cmp.Or(config.CacheTTL, 10*time.Minute)
 
-	c := &Client{transport: newTransport(address, config)}
+	c := &Client{transport: newTransport(address, config), maxEdges: 500_000}
 	c.survey = surveyor{transport: c.transport, ttl: config.CacheTTL, turn: make(chan struct{}, 1)}
 	if !config.NoCache {
 		c.names = newCache[graph.Name, []graph.Entity](50_000, config.CacheTTL)
 		c.profiles = newCache[string, graph.Profile](5_000, config.CacheTTL)
 		c.results = newCache[string, *graph.Result](2_000, config.CacheTTL)
-		c.hubs = newCache[query.Term, terms](1_000, config.CacheTTL)
 	}
 	return c, nil
 }

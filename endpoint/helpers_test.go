@@ -1,8 +1,11 @@
 package endpoint_test
 
 import (
+	"flag"
+	"log"
 	"slices"
 	"strconv"
+	"testing"
 
 	"karl/graph"
 	"karl/query"
@@ -50,4 +53,12 @@ func canonical(terms []query.Term) []string {
 	}
 	slices.Sort(spelt)
 	return slices.Compact(spelt)
+}
+
+// TestMain seeds the property tests; -rapid.seed still chooses another seed.
+func TestMain(m *testing.M) {
+	if err := flag.Set("rapid.seed", "1"); err != nil {
+		log.Fatal(err)
+	}
+	m.Run()
 }

@@ -38,16 +38,9 @@ func (c *Client) Lookup(ctx context.Context, names []graph.Name) ([][]graph.Enti
 	if err != nil {
 		return nil, err
 	}
-	return fill(c.names, names, itself, func(missing []graph.Name) (found [][]graph.Entity, complete bool, err error) {
-		complete = true
-		for batch := range slices.Chunk(missing, namesAtOnce) {
-			some, whole, err := c.lookup(ctx, s, batch)
-			if err != nil {
-				return nil, false, err
-			}
-			found, complete = append(found, some...), complete && whole
-		}
-		return found, complete, nil
+	key := func(name graph.Name) graph.Name { return name }
+	return fill(c.names, names, key, namesAtOnce, func(batch []graph.Name) ([][]graph.Entity, bool, error) {
+		return c.lookup(ctx, s, batch)
 	})
 }
 
@@ -172,12 +165,13 @@ func (c *Client) describe(ctx context.Context, s *survey, matches [][]graph.Enti
 	entities := map[query.Term]graph.Entity{}
 	for _, row := range r.rows {
 		classes := s.withAncestors(strings.Fields(row["classes"].Value))
+		row["x"] = query.IRI(row["iri"].Value)
 		e := graph.Entity{
 			Term: row["x"], Label: label(row, len(s.labelling)), Degree: row.int("degree"),
 			Classes: classes[:min(len(classes), maxClasses)],
 		}
-		if page := row["page"]; !page.IsZero() && e.Term.Kind == query.KindIRI {
-			entities[page] = e
+		if page := row["from"].Value; page != "" {
+			entities[query.IRI(page)] = e
 		} else if _, redirected := entities[e.Term]; !redirected {
 			entities[e.Term] = e
 		}

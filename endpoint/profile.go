@@ -17,11 +17,10 @@ const (
 	factClass = "3"
 	factTyped = "4"
 	factSize  = "5"
-	factHub   = "6"
 )
 
-// readProfile reads a row of "profiles". It also returns the hubs among the values, whose incoming edges it lacks.
-func (s *survey) readProfile(r row, focus query.Term) (p graph.Profile, hubs []query.Term) {
+// readProfile reads a row of "profiles".
+func (s *survey) readProfile(r row) (p graph.Profile) {
 	members := map[string]int{}
 	fields := strings.Fields(r["facts"].Value)
 	for fact := range slices.Chunk(fields[:len(fields)/3*3], 3) {
@@ -32,11 +31,7 @@ func (s *survey) readProfile(r row, focus query.Term) (p graph.Profile, hubs []q
 			p.Size = n
 		case kind == factTyped:
 			p.Typed = n
-		case kind == factHub && !focus.IsVar():
-			hubs = append(hubs, focus)
-		case !listed(term):
-		case kind == factHub:
-			hubs = append(hubs, term)
+		case term.Value == "-" || !listed(term):
 		case kind == factOut, kind == factIn:
 			p.Edges = append(p.Edges, graph.Edge{Relation: term.Value, Inverse: kind == factIn, Count: n})
 		case kind == factClass:
@@ -50,7 +45,7 @@ func (s *survey) readProfile(r row, focus query.Term) (p graph.Profile, hubs []q
 		p.Classes = append(p.Classes, graph.Membership{Class: class, Count: n})
 	}
 	p.Sampled = p.Size >= graph.MaxSample || r.int("seen") >= maxSolutions
-	return p, hubs
+	return p
 }
 
 // sortProfile puts the commonest edges and classes first.

@@ -2,9 +2,8 @@ package endpoint
 
 import (
 	"context"
+	"errors"
 	"fmt"
-	"slices"
-	"strconv"
 
 	"karl/graph"
 	"karl/query"
@@ -24,7 +23,7 @@ type probe struct {
 	paired bool // it has an Other
 }
 
-// Relations implements graph.Graph. It takes one round trip, and more only on first meeting a hub.
+// Relations implements graph.Graph. It takes one round trip, and up to four more round the largest hubs.
 func (c *Client) Relations(ctx context.Context, probes []graph.Probe) ([]graph.Profile, error) {
 	s, err := c.survey.get(ctx)
 	if err != nil {
@@ -32,26 +31,19 @@ func (c *Client) Relations(ctx context.Context, probes []graph.Probe) ([]graph.P
 	}
 	prepared := make([]probe, len(probes))
 	for i, p := range probes {
-		prepared[i] = prepare(p)
+		prepared[i] = s.prepare(p)
 	}
 	key := func(p probe) string { return fmt.Sprint(p.Focus, p.paired, p.Where) }
-	return fill(c.profiles, prepared, key, func(missing []probe) (profiles []graph.Profile, complete bool, err error) {
-		complete = true
-		for batch := range slices.Chunk(missing, probesAtOnce) {
-			some, whole, err := c.profile(ctx, s, batch)
-			if err != nil {
-				return nil, false, err
-			}
-			profiles, complete = append(profiles, some...), complete && whole
-		}
-		return profiles, complete, nil
+	return fill(c.profiles, prepared, key, probesAtOnce, func(batch []probe) ([]graph.Profile, bool, error) {
+		profiles, err := c.profile(ctx, s, batch)
+		return profiles, true, err
 	})
 }
 
 // prepare renames a probe's variables, so that they cannot meet the template's and equal probes print alike.
-func prepare(p graph.Probe) probe {
+func (s *survey) prepare(p graph.Probe) probe {
 	rename := renamer(p.Focus)
-	prepared := probe{Where: p.Where.Map(rename), Focus: p.Focus, paired: !p.Other.IsZero()}
+	prepared := probe{Where: s.plain(p.Where.Map(rename)), Focus: p.Focus, paired: !p.Other.IsZero()}
 	if p.Focus.IsVar() {
 		prepared.Focus = rename(p.Focus)
 	}
@@ -72,67 +64,87 @@ func prepare(p graph.Probe) probe {
 	return prepared
 }
 
-// renamer returns a function that names the variable target ?x, and other variables and blank nodes ?v1, ?v2 and so on.
-func renamer(target query.Term) func(query.Term) query.Term {
-	names := map[query.Term]query.Term{}
-	if target.IsVar() {
-		names[target] = query.Var("x")
-	}
-	return func(t query.Term) query.Term {
-		if !t.IsVar() && t.Kind != query.KindBlank {
-			return t
-		}
-		if names[t].IsZero() {
-			names[t] = query.Var("v" + strconv.Itoa(len(names)))
-		}
-		return names[t]
-	}
-}
+// errCut says that whole probes may be missing from a reply. They would seem to have no solution.
+var errCut = fmt.Errorf("%w: the endpoint cut its reply short", graph.ErrTooCostly)
 
-// profile answers a batch of probes, and says whether the server sent all of its rows.
-func (c *Client) profile(ctx context.Context, s *survey, probes []probe) ([]graph.Profile, bool, error) {
-	profiles := make([]graph.Profile, len(probes))
-	var valued, paired []probe
+func (c *Client) profile(ctx context.Context, s *survey, probes []probe) ([]graph.Profile, error) {
+	var scans []scan
+	var samples []string
+	var paired, constants []probe
 	for i, p := range probes {
+		var sample string
+		var err error
 		switch p.Index = i; {
 		case p.paired:
 			paired = append(paired, p)
-		case p.Focus.Kind == query.KindBlank: // no query can name it
-			profiles[i].Size = 1
+			continue
+		case p.Focus.Kind == query.KindBlank: // no query can name one
+			continue
+		case p.Focus.IsVar():
+			sample, err = bank.Prepare("sample", args{"Probe": p, "Solutions": maxSolutions, "Sample": graph.MaxSample})
+			samples = append(samples, sample)
 		default:
-			valued = append(valued, p)
+			sample, err = bank.Prepare("constants", []probe{p})
+			constants = append(constants, p)
+		}
+		if err != nil {
+			return nil, err
+		}
+		scans = append(scans, scan{p, sample, clutter})
+	}
+	if constants != nil {
+		together, err := bank.Prepare("constants", constants)
+		if err != nil {
+			return nil, err
+		}
+		samples = append(samples, together)
+	}
+	if samples == nil && paired == nil {
+		return make([]graph.Profile, len(probes)), nil
+	}
+	a := args{
+		"Samples": samples, "Paired": paired, "Incoming": true, "Virtuoso": s.virtuoso, "Depth": s.depth,
+		"Limit": c.maxEdges, "Pairs": maxPairs,
+	}
+	profiles, err := c.readProfiles(ctx, s, a, len(probes))
+	if errors.Is(err, errHub) {
+		a["Incoming"] = false
+		if profiles, err = c.readProfiles(ctx, s, a, len(probes)); err == nil {
+			err = c.addIncoming(ctx, profiles, scans)
 		}
 	}
-	if valued == nil && paired == nil {
-		return profiles, true, nil
+	for _, p := range profiles {
+		sortProfile(p)
 	}
-	r, err := c.transport.ask(ctx, "profiles", args{
-		"Valued": valued, "Paired": paired, "Virtuoso": s.virtuoso, "Depth": s.depth,
-		"Solutions": maxSolutions, "Sample": graph.MaxSample, "Pairs": maxPairs, "Hub": hubEdges,
-	})
-	if err != nil {
-		return nil, false, err
-	}
-	if r.cut { // whole probes may be missing, and would seem to have no solution
-		return nil, false, fmt.Errorf("%w: the endpoint cut its reply short", graph.ErrTooCostly)
-	}
+	return profiles, err
+}
 
-	hubs := make([][]query.Term, len(probes))
+var errHub = fmt.Errorf("%w: the values have too many edges", graph.ErrTooCostly)
+
+func (c *Client) readProfiles(ctx context.Context, s *survey, a args, probes int) ([]graph.Profile, error) {
+	r, err := c.transport.ask(ctx, "profiles", a)
+	if err != nil {
+		return nil, err
+	}
+	if r.cut {
+		return nil, errCut
+	}
+	profiles, edges := make([]graph.Profile, probes), 0
 	for _, row := range r.rows {
 		i := row.int("i")
 		switch {
-		case row["i"].IsZero() || i < 0 || i >= len(probes):
-		case !probes[i].paired:
-			profiles[i], hubs[i] = s.readProfile(row, probes[i].Focus)
+		case i < 0 || i >= probes:
+		case row["facts"].Value != "":
+			profiles[i] = s.readProfile(row)
+			edges += row.int("edges")
 		case listed(row["out"]):
 			profiles[i].Edges = append(profiles[i].Edges, graph.Edge{Relation: row["out"].Value, Count: row.int("count")})
 		case listed(row["in"]):
 			profiles[i].Edges = append(profiles[i].Edges, graph.Edge{Relation: row["in"].Value, Inverse: true, Count: row.int("count")})
 		}
 	}
-	complete, err := c.addHubEdges(ctx, profiles, hubs)
-	for _, p := range profiles {
-		sortProfile(p)
+	if edges >= c.maxEdges {
+		return nil, errHub
 	}
-	return profiles, complete, err
+	return profiles, nil
 }

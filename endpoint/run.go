@@ -27,6 +27,13 @@ func (c *Client) Run(ctx context.Context, q *query.Query) (*graph.Result, error)
 	if result, ok := c.results.get(key); ok {
 		return result, nil
 	}
+	if needsPlain(q.Where) {
+		s, err := c.survey.get(ctx)
+		if err != nil {
+			return nil, err
+		}
+		q.Where = s.plain(q.Where)
+	}
 	run := c.selection
 	if q.Form != query.Select {
 		run = c.single

@@ -3,6 +3,7 @@ package endpoint
 import (
 	"context"
 	"errors"
+	"maps"
 	"reflect"
 	"slices"
 	"strings"
@@ -128,14 +129,14 @@ func (s *survey) readLabels(ctx context.Context, t *transport) error {
 	if err != nil {
 		return err
 	}
-	var sample row
-	if len(r.rows) > 0 {
-		sample = r.rows[0]
+	sample := row{}
+	for _, part := range r.rows {
+		maps.Copy(sample, part)
 	}
 	s.fewLabels, s.untagged = sample.int("n") <= fewLabels, sample.int("untagged") > 0
 
-	if word, _, _ := strings.Cut(sample["word"].Value, " "); s.virtuoso && word != "" {
-		r, err := t.ask(ctx, "text-search", args{"Words": text(phrase(word))})
+	if words := strings.Fields(sample["word"].Value); s.virtuoso && len(words) > 0 {
+		r, err := t.ask(ctx, "text-search", args{"Words": text(phrase(words[len(words)-1]))})
 		if err != nil && !errors.Is(err, errRefused) {
 			return err
 		}
