@@ -233,11 +233,12 @@ func TestFaults(t *testing.T) {
 	} {
 		test(name, c.config, func(t *testing.T, p *proxy, client *endpoint.Client) {
 			p.fail(2, func(w http.ResponseWriter, r *http.Request, s http.Handler) {
-				if r.URL.Path != "/moved" {
+				switch {
+				case r.URL.Path != "/moved":
 					http.Redirect(w, r, "/moved", http.StatusMovedPermanently)
-				} else if r.Header.Get("Authorization") != c.header || r.PostFormValue("query") == "" {
+				case r.Header.Get("Authorization") != c.header || r.PostFormValue("query") == "":
 					t.Errorf("got %s with %v", r.Method, r.Header)
-				} else {
+				default:
 					respond(400, "s3cret is wrong in "+c.header)(w, r, s)
 				}
 			})

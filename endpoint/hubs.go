@@ -10,7 +10,7 @@ import (
 
 const (
 	hubRounds = 3
-	heavy     = 100 // a relation is skipped in later rounds once it has taken up this fraction of one: a hundredth
+	heavy     = 100 // a relation is skipped in later rounds once it has taken up a hundredth of one
 )
 
 // scan collects the relations into the values of one probe.
@@ -23,10 +23,12 @@ type scan struct {
 // addIncoming adds the incoming relations to profiles whose values have too many edges to read at once. Each probe
 // gets a limit of its own, and each round skips the relations that filled the one before, so a huge relation hides
 // the others for one round only. Their counts may then be too low.
-func (c *Client) addIncoming(ctx context.Context, profiles []graph.Profile, scans []scan) error {
+func (c *Client) addIncoming(ctx context.Context, virtuoso bool, profiles []graph.Profile, scans []scan) error {
 	limit := c.maxEdges / 2
 	for round := 0; round < hubRounds && len(scans) > 0; round++ {
-		r, err := c.transport.ask(ctx, "incoming", args{"Scans": scans, "Limit": limit, "Declared": round == 0})
+		r, err := c.transport.ask(ctx, "incoming", args{
+			"Scans": scans, "Limit": limit, "Declared": round == 0, "Virtuoso": virtuoso,
+		})
 		if err != nil {
 			return err
 		}

@@ -20,7 +20,8 @@ type probe struct {
 	Index  int
 	Where  query.Group
 	Focus  query.Term
-	paired bool // it has an Other
+	paired bool // Where binds the relations ?out and ?in itself
+	size   int  // of the profile of such a probe
 }
 
 // Relations implements graph.Graph. It takes one round trip, and up to four more round the largest hubs.
@@ -47,7 +48,11 @@ func (s *survey) prepare(p graph.Probe) probe {
 	if p.Focus.IsVar() {
 		prepared.Focus = rename(p.Focus)
 	}
-	if prepared.paired {
+	if p.Focus.Kind == query.KindLiteral && !prepared.paired {
+		// A literal has only incoming edges, and among other constants it would make Virtuoso scan.
+		prepared.Where = query.Group{Patterns: []query.Pattern{{S: query.Var("s"), P: query.Var("in"), O: p.Focus}}}
+		prepared.paired, prepared.size = true, 1
+	} else if prepared.paired {
 		var edges []query.Group
 		for _, edge := range []query.Pattern{
 			{S: prepared.Focus, P: query.Var("out"), O: p.Other}, {S: p.Other, P: query.Var("in"), O: prepared.Focus},
@@ -110,13 +115,17 @@ func (c *Client) profile(ctx context.Context, s *survey, probes []probe) ([]grap
 	if errors.Is(err, errHub) {
 		a["Incoming"] = false
 		if profiles, err = c.readProfiles(ctx, s, a, len(probes)); err == nil {
-			err = c.addIncoming(ctx, profiles, scans)
+			err = c.addIncoming(ctx, s.virtuoso, profiles, scans)
 		}
 	}
-	for _, p := range profiles {
-		sortProfile(p)
+	if err != nil {
+		return nil, err
 	}
-	return profiles, err
+	for i, p := range probes {
+		profiles[i].Size += p.size
+		sortProfile(profiles[i])
+	}
+	return profiles, nil
 }
 
 var errHub = fmt.Errorf("%w: the values have too many edges", graph.ErrTooCostly)

@@ -83,7 +83,7 @@ func (s *survey) searches(names []graph.Name) []search {
 			found = append(found, s.looseSearches(name.Text, words, heavy)...)
 		case !s.indexed || !isCore(words):
 		case len(words) > 1:
-			tier := min(len(heavy)-2, 1)
+			tier := max(0, min(len(heavy)-2, 1))
 			phrases[tier] = append(phrases[tier], phrase(words...))
 		case name.Text != strings.ToLower(name.Text) && proper < maxProper:
 			proper++
@@ -129,9 +129,12 @@ func (s *survey) looseSearches(name string, words, heavy []string) []search {
 	var exact, near []string
 	for _, word := range heavy {
 		exact = append(exact, phrase(word))
-		near = append(near, "("+strings.Join(nearWords(word), " OR ")+")")
+		near = append(near, "("+strings.Join(nearWords(word, len(heavy) > 1), " OR ")+")") // alone, a wildcard finds too much
 	}
 	ways := []string{"(" + strings.Join(near, " AND ") + ")"}
+	if len(words) == 2 {
+		ways = append(ways, phrase(words[0]+words[1]))
+	}
 	for i := range exact {
 		if len(exact) > 2 {
 			ways = append(ways, "("+strings.Join(slices.Delete(slices.Clone(exact), i, i+1), " AND ")+")")
@@ -151,27 +154,28 @@ var confusable = map[rune]string{
 	'c': "ksçč", 'k': "c", 's': "czš", 'z': "sž", 'n': "mñ", 'm': "n", 'l': "ł",
 }
 
-// nearWords returns a word and its likely corrections, for the text index. A wildcard stands for those in its last
-// letters; a shorter one would match too many words.
-func nearWords(word string) []string {
+// nearWords returns a word and its likely corrections, for the text index. With open, a wildcard also stands for any
+// change to its last letters.
+func nearWords(word string, open bool) []string {
 	letters := []rune(word)
 	near := []string{phrase(word)}
 	if len(letters) < 4 || len(letters) > 20 || strings.ContainsAny(word, ".0123456789") {
 		return near
 	}
-	stem := len(letters)
-	if stem >= 6 {
-		stem = max(5, stem-3)
-		near = append(near, phrase(string(letters[:stem])+"*"))
+	if open && len(letters) >= 6 {
+		near = append(near, phrase(string(letters[:max(5, len(letters)-3)])+"*"))
 	}
-	for i, letter := range letters[:stem] {
+	for i, letter := range letters {
 		before, after := string(letters[:i]), string(letters[i+1:])
-		near = append(near, phrase(before+after), phrase(before+string(letter)+string(letter)+after))
-		if i+1 < len(letters) {
+		near = append(near, phrase(before+after))
+		if after != "" {
 			near = append(near, phrase(before+string(letters[i+1])+string(letter)+string(letters[i+2:])))
 		}
 		for _, meant := range confusable[letter] {
 			near = append(near, phrase(before+string(meant)+after))
+		}
+		for _, missed := range "aeih" + string(letter) {
+			near = append(near, phrase(before+string(letter)+string(missed)+after))
 		}
 	}
 	return distinct(near)
