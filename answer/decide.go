@@ -28,12 +28,10 @@ func (r ranked) public() Reading {
 func (s *Service) fill(ctx context.Context, a *Answer, q *linker.Question, r ranked, run execution) {
 	a.Source, a.Reading, a.Links = KARL, r.public(), links(q, r.Reading)
 	a.Query, a.Values, a.Partial, a.ExecutedOn, a.Unit = run.query, run.Values, run.Partial, run.on, r.Unit.Symbol
-	for _, class := range r.Waived {
-		if r.Guessed && class.IRI != "" {
-			a.Notes = append(a.Notes, fmt.Sprintf("The graph does not say whether these are of the type “%s”.", class.Label))
-		}
-	}
 	for i, action := range r.Actions {
+		if action.Loose && action.Item.IRI != "" {
+			a.Notes = append(a.Notes, fmt.Sprintf("The graph's types are incomplete, so whatever has no other type was taken to be of the type “%s”.", action.Item.Label))
+		}
 		if c := action.Candidate; c != nil && c.Quantity != nil && c.Quantity.Unit.Symbol != "" {
 			if measured := r.Actions[i-1].Item; measured != nil && measured.Unit.Symbol == "" {
 				a.Notes = append(a.Notes, fmt.Sprintf("The graph gives no unit for “%s”; it was taken to be %s.", measured.Label, c.Quantity.Unit.Symbol))

@@ -51,7 +51,6 @@ func describe(q *linker.Question, r *nl2sparql.Reading, lost float64) features {
 	}
 	f.flag("empty", r.Empty)
 	f.flag("idle", r.Idle)
-	f.flag("class_waived", len(r.Waived) > 0)
 	f.flag("class_guessed", r.Guessed)
 	f.flag("yes_no", r.End() == nl2sparql.Ask)
 	f.flag("count", r.End() == nl2sparql.Count)
@@ -84,17 +83,9 @@ func (f features) describeNames(q *linker.Question, r *nl2sparql.Reading) {
 		}
 	}
 	f.flag("no_entity", len(used) == 0)
-	unused := func(span linker.Span) bool {
-		return !slices.ContainsFunc(used, func(c *linker.Candidate) bool { return c.Overlaps(span) })
-	}
-	for _, name := range q.Names {
-		if unused(name) {
-			f["dropped_name"] = max(f["dropped_name"], name.Chance())
-		}
-	}
-	for _, c := range q.Candidates {
-		f.flag("dropped_number", c.Quantity != nil && c.Quantity.Value != 1 && unused(c.Span))
-	}
+	name, number := q.Unused(used)
+	f["dropped_name"] = name
+	f.flag("dropped_number", number)
 }
 
 // describeWords says how well the reading's relations, classes and operators fit the rest of the question.
@@ -111,8 +102,10 @@ func (f features) describeWords(q *linker.Question, r *nl2sparql.Reading) {
 		}
 		if covered := float64(a.Item.Covered(stems)); a.Op == nl2sparql.Class {
 			f["class_unsaid"] += 1 - covered
+			f.flag("class_loose", a.Loose)
 		} else {
 			f["relation_count"]++
+			f.flag("only_year", slices.Contains(a.Item.Stems, "year") && !slices.Contains(stems, "year"))
 			f["relation_unsaid"] += 1 - covered
 			f.flag("raw_property", strings.HasPrefix(a.Item.IRI, query.DBP))
 		}
@@ -122,11 +115,7 @@ func (f features) describeWords(q *linker.Question, r *nl2sparql.Reading) {
 			}
 		}
 	}
-	for _, stem := range stems {
-		if !said[stem] {
-			f["words_unread"] = min(f["words_unread"]+0.5, 3)
-		}
-	}
+	f["words_unread"] = min(float64(len(nl2sparql.Unsaid(stems, r.Actions)))/2, 3)
 	rest = graph.Fold(rest)
 	for _, cue := range cues {
 		f.flag(cue.name, slices.ContainsFunc(cue.words.FindAllString(rest, -1), func(word string) bool {

@@ -79,7 +79,7 @@ func build(ctx context.Context, sources []source, out string, o Options) (Stats,
 		if err := ctx.Err(); err != nil {
 			return Stats{}, err
 		}
-		runtime.GC() // the next stage reuses the memory that this one has dropped
+		reclaim(x.terms.count())
 	}
 	if err := file.CloseAtomicallyReplace(); err != nil {
 		return Stats{}, fmt.Errorf("cannot write %s: %w", out, err)
@@ -107,4 +107,15 @@ func (o Options) bar(bytes int64) *progressbar.ProgressBar {
 	return progressbar.NewOptions64(max(bytes, 1),
 		progressbar.OptionSetWriter(w), progressbar.OptionSetDescription("Reading triples"),
 		progressbar.OptionShowBytes(true), progressbar.OptionThrottle(time.Second/2))
+}
+
+// large is the number of terms or triples from which a build's memory matters more than the time of a collection,
+// which grows with the heap of the whole process.
+const large = 500_000
+
+// reclaim lets the next stage of a large build reuse the memory that the last has dropped.
+func reclaim(terms uint32) {
+	if terms >= large {
+		runtime.GC()
+	}
 }

@@ -77,11 +77,14 @@ func cached(ctx context.Context, key string, sources []source, dir string, o Opt
 	if !errors.Is(err, os.ErrNotExist) {
 		o.report("Indexing again: %v\n", err)
 	}
-	if _, err := build(ctx, sources, path, o); err != nil {
+	stats, err := build(ctx, sources, path, o)
+	if err != nil {
 		return nil, err
 	}
 	removeStale(dir, key, name)
-	debug.FreeOSMemory() // a server goes on with far less than building took
+	if stats.Triples >= large {
+		debug.FreeOSMemory() // a server goes on with far less than building took
+	}
 	return Open(path)
 }
 

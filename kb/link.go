@@ -2,7 +2,6 @@ package kb
 
 import (
 	"cmp"
-	"runtime"
 	"slices"
 	"strings"
 
@@ -22,7 +21,7 @@ func (x *index) link(t *triples) {
 		}
 	})
 	t.terms, t.chunks = dictionary{}, nil
-	runtime.GC()
+	reclaim(n)
 	deduplicate(&raw)
 	numbers := x.rankPredicates(raw)
 	order, renumbered := x.rankTerms(raw, numbers)
@@ -35,12 +34,12 @@ func (x *index) link(t *triples) {
 		x.out.starts = append(x.out.starts, uint32(len(x.out.items)))
 		slices.Sort(x.out.at(id(s)))
 	}
-	runtime.GC()
+	reclaim(n)
 	x.terms.reorder(order, renumbered)
 	for i := range x.predicates {
 		x.predicates[i].term = renumbered[x.predicates[i].term]
 	}
-	runtime.GC()
+	reclaim(n)
 	x.invert()
 	byTerm := x.predicateNumbers()
 	x.Type, x.SubClassOf = byTerm.of(x.iri(query.Type)), byTerm.of(x.iri(query.SubClassOf))

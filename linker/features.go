@@ -81,3 +81,19 @@ func (q *Question) Marks() []float32 {
 	}
 	return marks
 }
+
+// Unused returns what a reading with the given candidates leaves out: the chance of the likeliest name, and whether
+// there is a number. "One" is too often a pronoun to count.
+func (q *Question) Unused(used []*Candidate) (name float64, number bool) {
+	unused := func(span Span) bool {
+		return !slices.ContainsFunc(used, func(c *Candidate) bool { return c.Overlaps(span) })
+	}
+	for _, span := range q.Names {
+		if unused(span) {
+			name = max(name, span.Chance())
+		}
+	}
+	return name, slices.ContainsFunc(q.Candidates, func(c Candidate) bool {
+		return c.Quantity != nil && c.Quantity.Value != 1 && unused(c.Span)
+	})
+}

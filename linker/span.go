@@ -3,6 +3,7 @@ package linker
 
 import (
 	"math"
+	"regexp"
 	"strings"
 	"unicode"
 
@@ -28,11 +29,17 @@ func (s Span) Overlaps(other Span) bool { return s.First <= other.Last && other.
 // In returns the span's text.
 func (s Span) In(text *bert.Text) string { return text.Raw[s.Start:s.End] }
 
+// possessive is the "'s" of "Luke's", with which no name starts.
+var possessive = regexp.MustCompile(`^'[sS]( |$)`)
+
 // spans lists every run of words that could be a name.
 func spans(text *bert.Text) []Span {
 	var all []Span
 	tokens := text.Tokens
 	for first := 1; first < len(tokens)-1; first++ {
+		if possessive.MatchString(text.Raw[max(tokens[first].Start-1, 0):]) || possessive.MatchString(text.Raw[tokens[first].Start:]) {
+			continue
+		}
 		for last := first; !tokens[first].Continues && last < min(len(tokens)-1, first+maxSpan); last++ {
 			span := Span{First: first, Last: last, Start: tokens[first].Start, End: tokens[last].End}
 			if !tokens[last+1].Continues && strings.ContainsFunc(span.In(text), isAlphanumeric) {

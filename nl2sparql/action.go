@@ -78,4 +78,8 @@ type Action struct {
 	Candidate *linker.Candidate // an entity or a quantity: an element of the question's Candidates
 	Item      *schema.Item      // a relation or a class
 	Inverse   bool              // the current set is the relation's object
+
+	// A Loose Class also keeps what the graph gives no type that speaks against it. Rivals are the types that do.
+	Loose  bool
+	Rivals []*schema.Item
 }

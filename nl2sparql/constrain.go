@@ -47,8 +47,7 @@ func (l *lowering) constrain(node query.Term) {
 	var ordering []query.Pattern
 	for _, p := range take(&l.rest.Patterns, func(p query.Pattern) bool { return across(p, node).IsVar() }) {
 		leaf := across(p, node)
-		counted := l.gold.Having != nil && l.gold.Having.Counted == leaf
-		if ordered := l.gold.Order != nil && l.gold.Order.By.Term == leaf; ordered || counted {
+		if l.counted() == leaf || l.gold.Order != nil && l.gold.Order.By.Term == leaf {
 			ordering = append(ordering, p)
 			take(&l.rest.Patterns, typed(leaf))
 		}
@@ -62,6 +61,17 @@ func (l *lowering) constrain(node query.Term) {
 	for _, p := range ordering {
 		l.order(p, node)
 	}
+}
+
+// counted returns the variable whose values the gold query counts for each answer, if there is one.
+func (l *lowering) counted() query.Term {
+	switch {
+	case l.gold.Having != nil:
+		return l.gold.Having.Counted
+	case l.gold.Order != nil && l.gold.Order.Count:
+		return l.gold.Order.By.Term
+	}
+	return query.Term{}
 }
 
 func (l *lowering) takeComparisons(left query.Term) (comparisons []query.Compare) {

@@ -16,6 +16,7 @@ type draft struct {
 	where   query.Group
 	focus   query.Term // the current set: a variable, or the one entity that the program starts from
 	arrival Action     // the last Hop
+	origin  query.Term // the set that it left
 
 	variables, hops int
 	measure         *schema.Item // the relation of the last Measure
@@ -34,11 +35,15 @@ func (d *draft) last() Action {
 	return d.actions[len(d.actions)-1]
 }
 
-// then returns the draft after one more action. A Class with waived set adds nothing to the query.
-func (d draft) then(a Action, waived bool) *draft {
+// then returns the draft after one more action.
+func (d draft) then(a Action) *draft {
 	previous := d.last()
 	d.actions, d.where = append(slices.Clip(d.actions), a), d.where.Clone()
 	switch a.Op {
+	case Select:
+		if amount := d.arrival.amount(); amount != nil {
+			d.focus, d.arrival = d.toAmount(d.focus, amount), Action{Op: Hop, Item: amount}
+		}
 	case Start:
 		d.focus = a.Candidate.Term
 	case Or:
@@ -51,8 +56,12 @@ func (d draft) then(a Action, waived bool) *draft {
 		if d.focus.IsZero() {
 			d.focus = d.variable()
 		}
-		if !waived {
-			d.add(query.Pattern{S: d.focus, P: query.IRI(query.Type), O: query.IRI(a.Item.IRI), Subclasses: a.Item.Implicit})
+		if !a.Loose {
+			d.add(d.typed(a.Item))
+		}
+		for _, rival := range a.Rivals {
+			d.exclude(d.typed(rival))
+			d.where.NotExists[len(d.where.NotExists)-1].NotExists = []query.Group{{Patterns: []query.Pattern{d.typed(a.Item)}}}
 		}
 	case Hop:
 		if d.order != nil {
@@ -61,7 +70,7 @@ func (d draft) then(a Action, waived bool) *draft {
 		}
 		next := d.variable()
 		d.add(a.pattern(d.focus, next))
-		d.focus, d.arrival, d.hops = next, a, d.hops+1
+		d.origin, d.focus, d.arrival, d.hops = d.focus, next, a, d.hops+1
 	case Via:
 		if pattern := a.pattern(d.focus, previous.Candidate.Term); previous.Op == With {
 			d.add(pattern)
@@ -71,8 +80,15 @@ func (d draft) then(a Action, waived bool) *draft {
 	case Lacks:
 		d.exclude(a.pattern(d.focus, d.variable()))
 	case Has, Measure, Tally:
-		d.measure, d.measured = a.Item, d.variable()
-		d.add(a.pattern(d.focus, d.measured))
+		if d.measure = a.Item; a.Op == Tally && d.origin.IsVar() && d.retraces(a.Item, a.Inverse) {
+			d.measured = d.origin // counting back counts only what the program came from
+		} else {
+			d.measured = d.variable()
+			d.add(a.pattern(d.focus, d.measured))
+		}
+		if a.Op == Measure && a.amount() != nil {
+			d.measure, d.measured = a.amount(), d.toAmount(d.measured, a.amount())
+		}
 	case Except:
 		d.filter(query.Operand{Term: d.focus}, query.Ne, query.Operand{Term: a.Candidate.Term})
 	case Exceeds, Trails:
@@ -100,12 +116,35 @@ func (d draft) then(a Action, waived bool) *draft {
 	return &d
 }
 
+// amount returns the relation from the nodes that an action leads to, to the number that each of them stands for.
+func (a Action) amount() *schema.Item {
+	if a.Item == nil || a.Inverse {
+		return nil
+	}
+	return a.Item.Amount
+}
+
+func (d *draft) toAmount(node query.Term, amount *schema.Item) query.Term {
+	value := d.variable()
+	d.add(Action{Item: amount}.pattern(node, value))
+	return value
+}
+
+// retraces reports whether a relation leads straight back along the last hop.
+func (d *draft) retraces(relation *schema.Item, inverse bool) bool {
+	return relation == d.arrival.Item && inverse != d.arrival.Inverse
+}
+
 // pattern links from, which stands where the current set does, with to.
 func (a Action) pattern(from, to query.Term) query.Pattern {
 	if a.Inverse {
 		from, to = to, from
 	}
 	return query.Pattern{S: from, P: query.IRI(a.Item.IRI), O: to}
+}
+
+func (d *draft) typed(class *schema.Item) query.Pattern {
+	return query.Pattern{S: d.focus, P: query.IRI(query.Type), O: query.IRI(class.IRI), Subclasses: class.Implicit}
 }
 
 func (d *draft) variable() query.Term {

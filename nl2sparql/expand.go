@@ -36,7 +36,7 @@ func (sr *searcher) expand(h torch.Tensor, beam []*hypothesis) []*hypothesis {
 		c := choice{row: hyp.row, draft: hyp.draft, op: ops[hyp]}
 		kind := c.op.argument()
 		if kind >= relationArgument {
-			c.hints = sr.guide.hints(c.op, hyp.sight, Outside(sr.question, hyp.draft.actions))
+			c.hints = sr.guide.hints(c.op, hyp.sight, hyp.view)
 		}
 		owners[kind], pending[kind] = append(owners[kind], hyp), append(pending[kind], c)
 	}
@@ -89,6 +89,9 @@ func (sr *searcher) expandItems(h torch.Tensor, owners []*hypothesis, choices []
 		for _, col := range columns {
 			a := Action{Op: c.op, Item: table.At(col % table.Len()), Inverse: col >= table.Len()}
 			hyp := sr.take(owners[i], a)
+			if hyp.draft.repeats() {
+				continue
+			}
 			hyp.notePointer(a, table.At(wished%table.Len()), guided[col], unguided[col], unguided[wished])
 			next = append(next, hyp)
 		}
@@ -99,13 +102,15 @@ func (sr *searcher) expandItems(h torch.Tensor, owners []*hypothesis, choices []
 // take returns a hypothesis after an action, with what the graph has already said of that action.
 func (sr *searcher) take(from *hypothesis, a Action) *hypothesis {
 	next, d, s := *from, from.draft, from.sight
-	waived := a.Op == Class && sr.guide.waives(d, s, a.Item)
-	next.draft = d.then(a, waived)
+	guessed := false
+	if a.Op == Class {
+		a, guessed = sr.guide.loosen(d, s, a)
+	}
+	next.draft = d.then(a)
 	switch {
-	case waived:
-		next.Waived = append(slices.Clip(next.Waived), a.Item)
-		next.Guessed = next.Guessed || members(s.set, a.Item.IRI) == 0 && !sr.guide.implies(d, a.Item)
-	case !s.knows(d, a):
+	case a.Loose:
+		next.Guessed = next.Guessed || guessed
+	case !sr.guide.knows(d, s, a):
 		next.Unknown = next.Unknown || !next.Empty || a.Op == Hop
 		next.Empty = next.Empty || !s.set.Sampled && a.Op != Lacks && d.last().Op != Without
 	case a.Op == Via && count(s.links, a.Item.IRI, a.Inverse) == 0:

@@ -1,6 +1,8 @@
 package nl2sparql
 
 import (
+	"slices"
+
 	"karl/graph"
 	"karl/linker"
 )
@@ -86,12 +88,8 @@ func (d *draft) admits(op Op, c *linker.Candidate) bool {
 	}
 }
 
-// uses reports whether the program already points at a candidate.
-func (d *draft) uses(c *linker.Candidate) bool {
-	for _, a := range d.actions {
-		if a.Candidate == c {
-			return true
-		}
-	}
-	return false
+// repeats reports whether the last action only says again what the draft has already.
+func (d *draft) repeats() bool {
+	patterns := d.where.Patterns
+	return len(patterns) > 0 && slices.Index(patterns, patterns[len(patterns)-1]) < len(patterns)-1
 }

@@ -5,7 +5,6 @@ import (
 	"slices"
 
 	"karl/graph"
-	"karl/query"
 	"karl/schema"
 )
 
@@ -117,14 +116,14 @@ func members(p graph.Profile, class string) int {
 
 // knows reports whether the graph has the kind of fact that an action asks of a draft. Where it has, an empty result
 // means "no" or "none"; where it has not, the answer is unknown.
-func (s sight) knows(d *draft, a Action) bool {
+func (g *guide) knows(d *draft, s sight, a Action) bool {
 	switch {
 	case a.Item == nil:
 		return true
 	case a.Item.IRI == "":
 		return false
 	case a.Op == Class:
-		return d.focus.IsZero() || s.set.Typed > 0
+		return d.focus.IsZero() || members(s.set, a.Item.IRI) > 0 || len(g.rivals(s.set, a.Item)) > 0
 	case a.Op == Lacks:
 		return a.Item.Count > 0 || count(s.set.Edges, a.Item.IRI, a.Inverse) > 0
 	case a.Op != Via:
@@ -132,25 +131,4 @@ func (s sight) knows(d *draft, a Action) bool {
 	}
 	ofSet, ofOther := count(s.set.Edges, a.Item.IRI, a.Inverse) > 0, count(s.other.Edges, a.Item.IRI, !a.Inverse) > 0
 	return count(s.links, a.Item.IRI, a.Inverse) > 0 || a.Inverse && ofOther || !a.Inverse && ofSet
-}
-
-// waives reports whether a class is better left out of the query. Types are incomplete, so it is where no type
-// speaks against it, and either the relation that led here implies it or nothing at all is typed so.
-func (g *guide) waives(d *draft, s sight, class *schema.Item) bool {
-	if !d.focus.IsVar() || s.set.Typed == s.set.Size && class.IRI != "" {
-		return false
-	}
-	n := members(s.set, class.IRI)
-	if class.IRI == "" || n == 0 {
-		return s.set.Typed < s.set.Size-s.set.Typed || class.IRI == "" && s.set.Typed == 0
-	}
-	return n == s.set.Typed && g.implies(d, class)
-}
-
-// implies reports whether the declared domain or range of a relation on the current set lies within a class.
-func (g *guide) implies(d *draft, class *schema.Item) bool {
-	return slices.ContainsFunc(d.where.Patterns, func(p query.Pattern) bool {
-		r := g.relations[p.P.Value]
-		return r != nil && (p.S == d.focus && g.catalog.Within(r.Domain, class.IRI) || p.O == d.focus && g.catalog.Within(r.Range, class.IRI))
-	})
 }

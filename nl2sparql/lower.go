@@ -152,6 +152,9 @@ func (l *lowering) walk(node, end query.Term) bool {
 		node = l.follow(Hop, p, node)
 	}
 	l.constrain(node)
+	if last := len(path) - 1; last >= 0 && l.counted() == across(path[last], node) {
+		l.order(path[last], node)
+	}
 	l.say(Action{Op: map[query.Form]Op{query.Select: Select, query.Count: Count, query.Ask: Ask}[l.gold.Form]})
 	return len(l.rest.Values)+len(l.rest.Patterns)+len(l.rest.Filters)+len(l.rest.NotExists) == 0 &&
 		l.ordered == (l.gold.Order != nil || l.gold.Having != nil)
@@ -232,7 +235,7 @@ func (l *lowering) grammatical() bool {
 			(a.Op.takesRelation() || a.Op == Class) && a.Item == nil || !d.allows(a.Op, l.question) {
 			return false
 		}
-		d = d.then(a, false)
+		d = d.then(a)
 	}
 	return len(l.program) <= maxActions
 }

@@ -1,6 +1,8 @@
 package nl2sparql
 
 import (
+	"slices"
+
 	"karl/internal/nn"
 	"karl/internal/torch"
 	"karl/schema"
@@ -61,17 +63,15 @@ func (m *Model) pointAtCandidates(e *encoded, h torch.Tensor, choices []choice, 
 	s, n := h.Scope(), len(choices)
 	mask, features := make([]float32, n*e.slots), make([]float32, n*e.slots*pointerFeatures)
 	for i, c := range choices {
-		candidates, read := e.questions[c.question].Candidates, 0
-		for _, a := range c.draft.actions {
-			if a.Candidate != nil {
-				read = a.Candidate.Start
-			}
+		candidates, used, read := e.questions[c.question].Candidates, candidatesOf(c.draft.actions), 0
+		if len(used) > 0 {
+			read = used[len(used)-1].Start
 		}
 		for j := range e.slots {
 			if j >= len(candidates) || !c.draft.admits(c.op, &candidates[j]) {
 				mask[i*e.slots+j] = nn.Masked
 			} else {
-				copy(features[(i*e.slots+j)*pointerFeatures:], nn.Flags(c.draft.uses(&candidates[j]), candidates[j].Start < read))
+				copy(features[(i*e.slots+j)*pointerFeatures:], nn.Flags(slices.Contains(used, &candidates[j]), candidates[j].Start < read))
 			}
 		}
 	}

@@ -30,11 +30,10 @@ type Evidence struct {
 	// furthest of them is in meaning.
 	Shortfall, Drift float64
 
-	Unknown bool           // it asks for a kind of fact that the graph does not have there
-	Empty   bool           // its pattern has no solution
-	Idle    bool           // it excludes something that was not there
-	Waived  []*schema.Item // the classes that were left out of the query
-	Guessed bool           // nothing speaks for one of them
+	Unknown bool // it asks for a kind of fact that the graph does not have there
+	Empty   bool // its pattern has no solution
+	Idle    bool // it excludes something that was not there
+	Guessed bool // it takes a class loosely, though nothing speaks for that class
 }
 
 // Score is the program's log-probability.
@@ -61,9 +60,7 @@ var forms = map[Op]query.Form{Select: query.Select, Count: query.Count, Ask: que
 func (h *hypothesis) reading() *Reading {
 	d := h.draft
 	r := &Reading{Actions: d.actions, Inner: d.inner, Set: h.sight.set, Evidence: h.Evidence}
-	wordless := slices.ContainsFunc(d.actions, func(a Action) bool {
-		return a.Item != nil && a.Item.IRI == "" && !slices.Contains(h.Waived, a.Item)
-	})
+	wordless := slices.ContainsFunc(d.actions, func(a Action) bool { return a.Item != nil && a.Item.IRI == "" && !a.Loose })
 	if form, ok := forms[r.End()]; ok && !wordless {
 		r.Query = d.query(form)
 	}

@@ -29,6 +29,7 @@ const margin, emptyCost = 7.0, 2.5
 type hypothesis struct {
 	draft *draft
 	sight sight
+	view  view
 	row   int // of its last state in the decoder's cache
 	Evidence
 }
@@ -56,7 +57,7 @@ func (m *Model) Translate(ctx context.Context, q *linker.Question, search Search
 		return nil, err
 	}
 	if len(sr.finished) == 0 {
-		sr.finished = []*hypothesis{{draft: (&draft{}).then(Action{Op: OffTopic}, false)}}
+		sr.finished = []*hypothesis{{draft: (&draft{}).then(Action{Op: OffTopic})}}
 	}
 	sortByRank(sr.finished)
 	var readings []*Reading
@@ -75,7 +76,8 @@ func (sr *searcher) run(ctx context.Context, s *torch.Scope) error {
 		}
 		programs, rows := make([][]view, len(beam)), make([]int, len(beam))
 		for i, h := range beam {
-			programs[i], rows[i], h.row = []view{sr.guide.view(h.draft, h.sight)}, h.row, i
+			h.view = sr.guide.view(sr.question, h.draft, h.sight)
+			programs[i], rows[i], h.row = []view{h.view}, h.row, i
 		}
 		for i := range past {
 			if step > 0 {

@@ -42,7 +42,6 @@ type Lesson struct {
 const (
 	takeAwayRate = 0.08 // how often an example's graph is made to lack the fact
 	hideRate     = 0.05 // and how often, where its schema is small, the very relation
-	smallSchema  = 200
 )
 
 // Teach returns a lesson's example, or nil where no program writes its query.
@@ -81,7 +80,7 @@ func (t *Teacher) Teach(ctx context.Context, l Lesson, random *rand.Rand) (*Exam
 		}
 		c := choice{draft: d, op: a.Op}
 		if a.Op.takesRelation() && !emptied {
-			hide := t.Catalog.Relations.Len() < smallSchema && random.Float64() < hideRate
+			hide := t.Catalog.Relations.Len() <= schema.SmallSchema && random.Float64() < hideRate
 			if emptied = hide || random.Float64() < takeAwayRate; emptied {
 				s = s.without(g, a.Item)
 			}
@@ -89,14 +88,15 @@ func (t *Teacher) Teach(ctx context.Context, l Lesson, random *rand.Rand) (*Exam
 				c.hidden, a.Item, a.Inverse = a.Item, t.Catalog.Relations.Items[0], false
 			}
 		}
+		v := g.view(l.Question, d, s)
 		if a.Item != nil {
-			c.hints = g.hints(a.Op, s, Outside(l.Question, d.actions))
+			c.hints = g.hints(a.Op, s, v)
 		}
-		x.views, x.choices, x.program = append(x.views, g.view(d, s)), append(x.choices, c), append(x.program, a)
+		x.views, x.choices, x.program = append(x.views, v), append(x.choices, c), append(x.program, a)
 		if emptied = emptied && a.Op != Lacks && d.last().Op != Without; c.hidden != nil && i < len(program)-2 {
 			break // what follows a relation with no name cannot be learned
 		}
-		d = d.then(a, false)
+		d = d.then(a)
 	}
 	return x, nil
 }

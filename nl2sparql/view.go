@@ -10,13 +10,15 @@ import (
 )
 
 // The number of features of a current set, and of a hint.
-const setFeatures, hintFeatures = 8, 8
+const setFeatures, hintFeatures = 12, 11
 
 // view is a draft and its sight, as the decoder takes them in.
 type view struct {
 	draft   *draft
 	set     [setFeatures]float32
 	classes []*schema.Item // typical of the current set
+	// The stems of the question outside the names that the draft uses, and those that no label in it accounts for.
+	stems, unsaid []string
 }
 
 // hint is what the graph says of a relation or a class that the next action may point at.
@@ -26,26 +28,33 @@ type hint struct {
 	features [hintFeatures]float32
 }
 
-func (g *guide) view(d *draft, s sight) view {
+func (g *guide) view(q *linker.Question, d *draft, s sight) view {
+	v := view{draft: d, classes: g.catalog.Typical(s.set), stems: graph.Stems(Outside(q, d.actions))}
+	v.unsaid = Unsaid(v.stems, d.actions)
 	var outgoing, incoming float64
+	var onward float32 // how well the best way on fits the words that are left
 	for _, e := range s.set.Edges {
 		if e.Inverse {
 			incoming++
 		} else {
 			outgoing++
 		}
+		onward = max(onward, g.relations[e.Relation].Covered(v.unsaid))
 	}
 	size := float32(max(s.set.Size, 1))
-	return view{d, [setFeatures]float32{
+	name, number := q.Unused(candidatesOf(d.actions))
+	v.set = [setFeatures]float32{
 		nn.Flag(s.set.Size > 0), nn.Flag(s.set.Size > 1), logScale(float64(s.set.Size)), float32(s.set.Typed) / size,
 		logScale(outgoing), logScale(incoming), nn.Flag(len(s.links) > 0), nn.Flag(len(g.catalog.Classes.Items) > 1),
-	}, g.catalog.Typical(s.set)}
+		onward, min(float32(len(v.unsaid))/4, 2), float32(name), nn.Flag(number),
+	}
+	return v
 }
 
 func logScale(x float64) float32 { return float32(math.Log1p(x) / 3) }
 
-// hints lists what the graph offers to an operator. Words are those of the question outside its names.
-func (g *guide) hints(op Op, s sight, words string) []hint {
+// hints lists what the graph offers to an operator.
+func (g *guide) hints(op Op, s sight, v view) []hint {
 	var hints []hint
 	size := float32(max(s.set.Size, 1))
 	if op == Class {
@@ -76,24 +85,12 @@ func (g *guide) hints(op Op, s sight, words string) []hint {
 			f[0], f[2], f[3], f[4] = 1, 1, 1, 1
 		}
 	}
-	stems := graph.Stems(words)
 	for i, h := range hints {
-		covered := h.item.Covered(stems)
-		hints[i].features[5], hints[i].features[6] = covered, nn.Flag(covered == 1)
-		hints[i].features[7] = covered * float32(len(h.item.Stems)) / 2
+		covered, back := h.item.Covered(v.unsaid), v.draft.retraces(h.item, h.inverse)
+		copy(hints[i].features[5:], []float32{
+			covered, nn.Flag(covered == 1), covered * float32(len(h.item.Stems)) / 2, h.item.Covered(v.stems) - covered,
+			nn.Flag(back), nn.Flag(!back && h.item == v.draft.arrival.Item),
+		})
 	}
 	return hints
-}
-
-// Outside returns a question without the words that the actions point at.
-func Outside(q *linker.Question, actions []Action) string {
-	text := []byte(q.Raw)
-	for _, a := range actions {
-		if a.Candidate != nil {
-			for i := a.Candidate.Start; i < a.Candidate.End; i++ {
-				text[i] = ' '
-			}
-		}
-	}
-	return string(text)
 }

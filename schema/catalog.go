@@ -16,6 +16,9 @@ import (
 // The most items in a catalog's tables. A rarer relation joins a question's table when its entities have it.
 const maxRelations, maxClasses = 3200, 1000
 
+// SmallSchema is the most relations that a graph made for one purpose usually has.
+const SmallSchema = 200
+
 // Catalog is a graph's schema, ready to be pointed at. It is safe for concurrent use.
 type Catalog struct {
 	Relations, Classes *Table // the first item of each is the one with no IRI
@@ -69,6 +72,11 @@ func NewCatalog(ctx context.Context, g graph.Graph, labels *Labels, familiar []g
 	}
 	if err := c.embed(ctx, slices.Concat(relations, classes)); err != nil {
 		return nil, err
+	}
+	if len(relations) <= SmallSchema {
+		if err := c.findAmounts(ctx, g, relations[1:]); err != nil {
+			return nil, err
+		}
 	}
 	c.Relations, c.Classes = NewTable(relations), NewTable(classes)
 	return c, torch.Run(torch.Mode{Device: labels.encoder.Device}, func(s *torch.Scope) {

@@ -13,9 +13,11 @@ import (
 type Item struct {
 	graph.Relation // a class has only the IRI, the label and the count
 
-	Unit     graph.Unit // a relation's, which its Label no longer names
-	Parents  []string   // a class's
-	Implicit bool       // as in graph.Class
+	Unit graph.Unit // a relation's, which its Label no longer names
+	// Amount, if set, says that the relation's values only stand for numbers, as a price does, and leads to those.
+	Amount   *Item
+	Parents  []string // a class's
+	Implicit bool     // as in graph.Class
 	Stems    []string
 
 	words string    // the label as it is embedded

@@ -210,7 +210,8 @@ func (d *draft) thanEntity(t query.Term, e edge, value, other *node, holds bool)
 	v, limit := d.variable(), d.variable()
 	d.connect(t, e, v)
 	d.connect(other.Term, e, limit)
-	d.filter(operand(e, v), either(above, query.Gt, query.Lt), operand(e, limit))
+	as := either(e.Values == graph.Dates, query.Text, query.Number) // whole dates, not only their years
+	d.filter(query.Operand{Term: v, As: as}, either(above, query.Gt, query.Lt), query.Operand{Term: limit, As: as})
 	return d.exceeding(e, above, d.name(other).text), ok && known && own != theirs
 }
 

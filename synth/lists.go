@@ -17,7 +17,7 @@ func (d *draft) intersected() *set {
 }
 
 func (d *draft) severalEntities() string {
-	if d.chance(0.15) {
+	if d.chance(0.22) {
 		return d.ask(d.alternatives())
 	}
 	s := d.intersected()

@@ -2,6 +2,7 @@ package synth
 
 import (
 	"slices"
+	"strings"
 
 	"karl/query"
 )
@@ -39,7 +40,7 @@ func (d *draft) grouped() (*set, edge, int) {
 }
 
 func (d *draft) most() string {
-	if d.chance(0.25) {
+	if d.chance(0.45) {
 		return d.mostOfAll()
 	}
 	s, e, _ := d.grouped()
@@ -56,26 +57,29 @@ func (d *draft) most() string {
 	return d.askFirst(s, "", c)
 }
 
-// mostOfAll names the class of the things that are counted: "Who directed the most films?"
+// mostOfAll names the class of the things that are counted: "Who directed the most films?", "Who scored the most
+// films by Lean?"
 func (d *draft) mostOfAll() string {
 	n, e, value := d.fact(0, direct)
-	things := d.ofClass(n, e)
-	if things == nil {
+	var things *set
+	if d.chance(0.4) {
+		things = d.ofClass(n, e)
+	} else if things = d.start(1, direct); things != nil && !things.isRole() && d.classify(things) {
+		things.many = true
+		e, value = d.step(things, 0, direct)
+	} else {
+		return ""
+	}
+	if things == nil || value == nil {
 		return ""
 	}
 	s := d.reach(things, e, value)
-	noun, role := inflect(things.noun, true), pick(d.dice, s.words.nouns)
+	noun, role := strings.TrimSpace(d.describe(things, "")), pick(d.dice, s.words.nouns)
 	byRole := role != "" && d.chance(0.4)
 	if !byRole && (!s.person || d.chance(0.4)) {
 		d.classify(s)
 	}
 	d.query.Order = &query.Order{By: query.Operand{Term: things.term}, Count: true, Descending: true}
-	if s.class == nil {
-		// Only the counted things have a class to start from, so the query goes from them and counts back.
-		// That joins every pair that shares a value, which is too costly where many do.
-		d.failed = d.failed || e.Count > 20_000 || len(d.neighbours(value, e.back())) == maxFan
-		d.orderBy(s, e.back(), true, true)
-	}
 	d.query.Target, d.query.Limit, s.many = s.term, 1, false
 	if byRole {
 		return d.say("{{which|what} $1 has the most $2|$3 is the most {common|frequent} $1 {of|among|for} $2}?", role, noun, either(s.person, "who", "what"))

@@ -54,15 +54,38 @@ func (d *draft) claim(s *set, e edge, to *node) string {
 			return ""
 		}
 	}
-	subject, object, w := d.nounPhrase(s), d.name(to), d.wordsFor(e)
 	d.connect(s.term, e, to.Term)
+	return d.whether(d.nounPhrase(s), e, d.name(to))
+}
+
+// whichOfTwo offers the right value and a wrong one: "Was X born in Ulm or Bern?"
+func (d *draft) whichOfTwo() string {
+	from, e, right := d.fact(0.1, direct)
+	if right == nil {
+		return ""
+	}
+	wrong := d.peer(right, e.back())
+	if wrong == nil {
+		return ""
+	}
+	options := []*node{right, wrong}
+	first := d.IntN(2)
+	both := d.pair(options[first], options[1-first], "or")
+	d.connect(from.Term, e, both.term)
+	d.query.Target = both.term
+	return d.whether(d.name(from), e, both.name)
+}
+
+// whether asks if an edge leads from a subject to an object.
+func (d *draft) whether(subject nounPhrase, e edge, object nounPhrase) string {
+	w := d.wordsFor(e)
 	if e.inverse {
 		subject, object, e = object, subject, e.back()
 	}
 	if idiom := pick(d.dice, w.idioms); strings.Contains(idiom, "$S") && strings.Contains(idiom, "$O") {
 		return d.say(strings.NewReplacer("$S", "$1", "$O", "$2").Replace(idiom), subject.text, object.text)
 	}
-	if w.compound && d.chance(0.3) && d.demonym(object) {
+	if w.compound && object.named != nil && d.chance(0.3) && d.demonym(object) {
 		return d.confirm(subject, stated("be", object.slot))
 	}
 	c := d.clauseFor(e.back(), w, subject, false)

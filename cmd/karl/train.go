@@ -27,7 +27,7 @@ type trainFlags struct {
 	Dev       []string `placeholder:"FILE" sep:"none" help:"Questions to choose the epoch by and fit the confidence to; may be repeated."`
 	Work      string   `placeholder:"DIR" help:"Folder for checkpoints. Default: training, in the data folder."`
 	Seed      uint64   `default:"1" help:"The same seed and data give the same model."`
-	Synthetic int      `default:"36000" help:"How many questions to write from the graph."`
+	Synthetic int      `default:"42000" help:"How many questions to write from the graph."`
 	Worlds    int      `default:"150" help:"How many made-up graphs to train on too."`
 	Refusals  int      `default:"2000" help:"How many off-topic and foreign questions to write."`
 }
@@ -59,8 +59,8 @@ type trainKARLCmd struct {
 	trainFlags
 	Questions []string `arg:"" optional:"" help:"Files of questions with their queries: QALD, LC-QuAD or NSpM."`
 	Templates string   `placeholder:"FILE" help:"DBNQA's templates, to fill in from the graph."`
-	Filled    int      `default:"4000" help:"How many templates to fill in."`
-	Swapped   int      `default:"6000" help:"How many questions to make by swapping the entities of those given."`
+	Filled    int      `default:"2000" help:"How many templates to fill in."`
+	Swapped   int      `default:"3000" help:"How many questions to make by swapping the entities of those given."`
 	Sample    int      `default:"2000" help:"How many questions to write from the sample graph."`
 	PerWorld  int      `default:"144" help:"How many to write from each made-up graph."`
 	Encoder   string   `default:"${encoder}" help:"A BERT checkpoint: its name on the Hugging Face hub, or a folder."`
