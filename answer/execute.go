@@ -73,8 +73,9 @@ func presentable(q *query.Query) *query.Query {
 const maxRevived = 2
 
 // revive tries on the endpoint the readings that are likelier than any that the local graph can answer, since that
-// graph may be partial or stale. Those that find something become answerable.
-func (s *Service) revive(ctx context.Context, readings []*nl2sparql.Reading) {
+// graph may be partial or stale. Those that find something become answerable. It returns the endpoint's failure,
+// which matters only if the question then has no answer.
+func (s *Service) revive(ctx context.Context, readings []*nl2sparql.Reading) error {
 	best := -20.0
 	for _, r := range readings {
 		if answerable(r) {
@@ -85,14 +86,17 @@ func (s *Service) revive(ctx context.Context, readings []*nl2sparql.Reading) {
 	for _, r := range readings {
 		if tried < maxRevived && r.Query != nil && !answerable(r) && r.Score() > best {
 			tried++
-			if run, err := s.execute(ctx, r); err == nil && finds(r.Query, run.Result) {
+			run, err := s.execute(ctx, r)
+			if err != nil {
+				return err
+			}
+			if finds(r.Query, run.Result) {
 				r.Unknown, r.Empty, r.Set = false, false, graph.Profile{Size: len(run.Values)}
-				return
-			} else if err != nil {
-				return
+				break
 			}
 		}
 	}
+	return nil
 }
 
 // Ready returns nil when questions can be answered: there is a local graph, or the endpoint replies.

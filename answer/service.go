@@ -61,8 +61,9 @@ func (s *Service) Ask(ctx context.Context, req Request) (*Answer, error) {
 	if err != nil {
 		return nil, err
 	}
+	var unchecked error
 	if s.graphs.Local != nil && s.graphs.Endpoint != nil {
-		s.revive(ctx, readings)
+		unchecked = s.revive(ctx, readings)
 	}
 	a := &Answer{ID: uuid.NewString(), Question: q.Raw, Source: None, Model: s.Model.Version, KB: s.graphs.LocalVersion}
 	a.trace = trace{q, readings}
@@ -85,6 +86,9 @@ func (s *Service) Ask(ctx context.Context, req Request) (*Answer, error) {
 		}
 	}
 	if a.Source == None {
+		if unchecked != nil {
+			return nil, unchecked
+		}
 		a.decline(q, readings, choices, run.Result != nil)
 	}
 	for _, r := range choices {
