@@ -10,6 +10,7 @@ import (
 	"karl/linker"
 	"karl/nl2sparql"
 	"karl/query"
+	"karl/schema"
 )
 
 // features are what the ranker knows of a reading, by name.
@@ -36,13 +37,18 @@ var cues = []struct {
 }
 
 var (
+	capitalised   = regexp.MustCompile(` \p{Lu}\p{Ll}{2,}`)
+	lowerCaseWord = regexp.MustCompile(` \p{Ll}`)
+	questionTag   = regexp.MustCompile(` (\w+nt (he|she|it|they|there)|or not)$`)
+
+	asksForClass  = regexp.MustCompile(`^(?:(?:in|on|at|to|from|for|of|with|through) )?(?:which|what|how many) (?:different |other )?(.+)`)
 	asksForDate   = regexp.MustCompile(`^(when|(in )?(what|which) (year|date))\b`)
 	asksForNumber = regexp.MustCompile(`^how (many|much|tall|high|long|big|large|deep|heavy|wide)\b`)
 	asksForEntity = regexp.MustCompile(`^(who|whom|where)\b`)
 )
 
 // describe returns the features of a reading. Lost is the score of the likeliest reading that has no answer.
-func describe(q *linker.Question, r *nl2sparql.Reading, lost float64) features {
+func describe(q *linker.Question, r *nl2sparql.Reading, lost float64, catalog *schema.Catalog) features {
 	f := features{
 		"bias": 1, "ops": r.Ops, "candidates": r.Candidates, "relations": r.Relations, "classes": r.Classes,
 		"unguided": max(r.Unguided, -15), "shortfall": min(r.Shortfall, 10), "drift": r.Drift,
@@ -57,6 +63,7 @@ func describe(q *linker.Question, r *nl2sparql.Reading, lost float64) features {
 	f.flag("description", describes(r))
 	f.describeNames(q, r)
 	f.describeWords(q, r)
+	f.describeClass(q, r, catalog)
 	return f
 }
 
@@ -115,17 +122,35 @@ func (f features) describeWords(q *linker.Question, r *nl2sparql.Reading) {
 			}
 		}
 	}
+	unsaid := func(word string) bool {
+		return !slices.ContainsFunc(graph.Stems(word), func(stem string) bool { return said[stem] })
+	}
 	f["words_unread"] = min(float64(len(nl2sparql.Unsaid(stems, r.Actions)))/2, 3)
-	rest = graph.Fold(rest)
+	f.flag("dropped_capital", slices.ContainsFunc(capitalised.FindAllString(rest, -1), func(word string) bool {
+		return unsaid(word) && lowerCaseWord.MatchString(rest)
+	}))
+	rest = questionTag.ReplaceAllString(graph.Fold(rest), "")
 	for _, cue := range cues {
-		f.flag(cue.name, slices.ContainsFunc(cue.words.FindAllString(rest, -1), func(word string) bool {
-			return !slices.ContainsFunc(graph.Stems(word), func(stem string) bool { return said[stem] })
-		}) && !slices.ContainsFunc(ops, func(op nl2sparql.Op) bool { return slices.Contains(cue.ops, op) }))
+		f.flag(cue.name, slices.ContainsFunc(cue.words.FindAllString(rest, -1), unsaid) &&
+			!slices.ContainsFunc(ops, func(op nl2sparql.Op) bool { return slices.Contains(cue.ops, op) }))
 	}
 	if r.End() == nl2sparql.Select {
 		f.flag("wrong_kind", asksForDate.MatchString(rest) && values == graph.Entities ||
 			asksForNumber.MatchString(rest) && (values == graph.Entities || values == graph.Dates) ||
 			asksForEntity.MatchString(rest) && (values == graph.Dates || values == graph.Numbers))
+	}
+}
+
+// describeClass says whether the reading's values are of the class that a question asks for, as "Which rivers" does.
+func (f features) describeClass(q *linker.Question, r *nl2sparql.Reading, catalog *schema.Catalog) {
+	asked := asksForClass.FindStringSubmatch(graph.Fold(q.Raw))
+	if asked == nil || r.End() == nl2sparql.Ask || r.Set.Typed == 0 {
+		return
+	}
+	if class := catalog.ClassOpening(asked[1]); class != nil {
+		fits := slices.ContainsFunc(r.Set.Classes, func(m graph.Membership) bool { return m.Class == class.IRI })
+		f.flag("right_class", fits)
+		f.flag("wrong_class", !fits)
 	}
 }
 

@@ -67,7 +67,7 @@ func (s *Service) Ask(ctx context.Context, req Request) (*Answer, error) {
 	}
 	a := &Answer{ID: uuid.NewString(), Question: q.Raw, Source: None, Model: s.Model.Version, KB: s.graphs.LocalVersion}
 	a.trace = trace{q, readings}
-	choices, threshold := s.Model.Ranker.rank(contenders(q, readings)), s.Model.Ranker.Threshold
+	choices, threshold := s.Model.Ranker.rank(s.contenders(q, readings)), s.Model.Ranker.Threshold
 	if req.Entity != "" {
 		threshold /= 4 // the asker has vouched for a name that the model doubted
 	}

@@ -111,7 +111,8 @@ func (sr *searcher) take(from *hypothesis, a Action) *hypothesis {
 	case a.Loose:
 		next.Guessed = next.Guessed || guessed
 	case !sr.guide.knows(d, s, a):
-		next.Unknown = next.Unknown || !next.Empty || a.Op == Hop
+		// A set that was already empty has no facts, and the answer stays "none" whatever else is asked of it.
+		next.Unknown = next.Unknown || !next.Empty || a.Op == Hop || d.last().Op == Exceeds || d.last().Op == Trails
 		next.Empty = next.Empty || !s.set.Sampled && a.Op != Lacks && d.last().Op != Without
 	case a.Op == Via && count(s.links, a.Item.IRI, a.Inverse) == 0:
 		next.Empty, next.Idle = next.Empty || d.last().Op == With, next.Idle || d.last().Op == Without

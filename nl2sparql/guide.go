@@ -11,7 +11,7 @@ import (
 // sight is what the graph says of a draft.
 type sight struct {
 	set graph.Profile // of the current set
-	// After With or Without: the profile of that entity, and the edges from the current set to it.
+	// After an action with another entity: its profile and, for With and Without, the edges from the current set to it.
 	other graph.Profile
 	links []graph.Edge
 }
@@ -37,10 +37,13 @@ func (d *draft) probes() []graph.Probe {
 	if d.focus.IsVar() {
 		set.Where = d.where
 	}
-	if last := d.last(); last.Op == With || last.Op == Without {
+	switch last := d.last(); last.Op {
+	case With, Without:
 		links := set
 		links.Other = last.Candidate.Term
 		return []graph.Probe{set, {Focus: links.Other}, links}
+	case Exceeds, Trails:
+		return []graph.Probe{set, {Focus: last.Candidate.Term}}
 	}
 	return []graph.Probe{set}
 }
@@ -117,6 +120,11 @@ func members(p graph.Profile, class string) int {
 // knows reports whether the graph has the kind of fact that an action asks of a draft. Where it has, an empty result
 // means "no" or "none"; where it has not, the answer is unknown.
 func (g *guide) knows(d *draft, s sight, a Action) bool {
+	if last := d.last().Op; last == Exceeds || last == Trails {
+		if measure := d.actions[len(d.actions)-2]; count(s.other.Edges, measure.Item.IRI, measure.Inverse) == 0 {
+			return false
+		}
+	}
 	switch {
 	case a.Item == nil:
 		return true
@@ -126,6 +134,8 @@ func (g *guide) knows(d *draft, s sight, a Action) bool {
 		return d.focus.IsZero() || members(s.set, a.Item.IRI) > 0 || len(g.rivals(s.set, a.Item)) > 0
 	case a.Op == Lacks:
 		return a.Item.Count > 0 || count(s.set.Edges, a.Item.IRI, a.Inverse) > 0
+	case a.Op == Measure && d.last().Op == Or: // named things are compared only if all have a value
+		return count(s.set.Edges, a.Item.IRI, a.Inverse) == len(d.where.Values[0].Terms)
 	case a.Op != Via:
 		return count(s.set.Edges, a.Item.IRI, a.Inverse) > 0
 	}

@@ -27,6 +27,7 @@ type Catalog struct {
 	relations map[string]*Item
 	classes   map[string]*Item
 	named     map[string]*Item // the classes, by their words
+	stemmed   map[string]*Item // and by their stems
 	declared  map[string]graph.Relation
 	rare      *lru.Cache[string, *Item]
 }
@@ -40,7 +41,7 @@ func NewCatalog(ctx context.Context, g graph.Graph, labels *Labels, familiar []g
 	}
 	c := &Catalog{
 		labels: labels, relations: map[string]*Item{}, classes: map[string]*Item{}, named: map[string]*Item{},
-		declared: map[string]graph.Relation{},
+		stemmed: map[string]*Item{}, declared: map[string]graph.Relation{},
 	}
 	c.rare, _ = lru.New[string, *Item](rememberedLabels) // fails only for a size below 1
 
@@ -66,6 +67,8 @@ func NewCatalog(ctx context.Context, g graph.Graph, labels *Labels, familiar []g
 		item := newItem(graph.Relation{IRI: class.IRI, Label: class.Label, Count: class.Count})
 		item.Parents, item.Implicit = class.Parents, class.Implicit
 		classes, c.classes[class.IRI], c.named[item.words] = append(classes, item), item, cmp.Or(c.named[item.words], item)
+		stems := strings.Join(item.Stems, " ")
+		c.stemmed[stems] = cmp.Or(c.stemmed[stems], item)
 	}
 	for _, item := range classes {
 		item.depth = len(c.ancestors(item.IRI))
@@ -130,6 +133,17 @@ func (c *Catalog) ClassNamed(text string) *Item {
 	for words := graph.Fold(text); words != ""; _, words, _ = strings.Cut(words, " ") {
 		if class := c.named[words]; class != nil {
 			return class
+		}
+	}
+	return nil
+}
+
+// ClassOpening returns the class that the first words of a text name, in the singular or the plural, or nil.
+func (c *Catalog) ClassOpening(text string) *Item {
+	words := strings.Fields(text)
+	for n := min(len(words), 3); n > 0; n-- {
+		if stems := graph.Stems(strings.Join(words[:n], " ")); len(stems) == n && c.stemmed[strings.Join(stems, " ")] != nil {
+			return c.stemmed[strings.Join(stems, " ")]
 		}
 	}
 	return nil

@@ -16,7 +16,7 @@ const (
 	unanswerableWeight = 0.3
 	syntheticWeight    = 0.3
 
-	heldSynthetic, heldRefusals, heldWorlds, heldPerWorld = 500, 100, 12, 30
+	heldSynthetic, heldRefusals, heldWorlds, heldPerWorld = 900, 100, 12, 36
 
 	folds = 5
 )
@@ -29,7 +29,7 @@ func Confidence(ctx context.Context, model *answer.Model, o Options) error {
 		return err
 	}
 	defer service.Close()
-	dev, err := r.try(ctx, service, o.Dev, 1)
+	dev, err := r.try(ctx, service.Try, o.Dev, 1)
 	if err != nil {
 		return err
 	}
@@ -76,16 +76,28 @@ func Confidence(ctx context.Context, model *answer.Model, o Options) error {
 	return save(service, o.Out)
 }
 
-func (r *run) try(ctx context.Context, service *answer.Service, questions []dataset.Question, weight float64) ([]answer.Trial, error) {
+type attempt func(context.Context, dataset.Question) (answer.Trial, error)
+
+func (r *run) try(ctx context.Context, attempt attempt, questions []dataset.Question, weight float64) ([]answer.Trial, error) {
 	trials := make([]answer.Trial, len(questions))
 	return trials, r.each(ctx, "trying questions", len(questions), func(i int) (err error) {
-		if trials[i], err = service.Try(ctx, questions[i]); trials[i].Answerable {
+		if trials[i], err = attempt(ctx, questions[i]); trials[i].Answerable {
 			trials[i].Weight = weight
 		} else {
 			trials[i].Weight = min(weight, unanswerableWeight)
 		}
 		return err
 	})
+}
+
+// tryBoth tries synthetic questions as they are, and a third of them again as if the graph lacked their fact.
+func (r *run) tryBoth(ctx context.Context, service *answer.Service, questions []dataset.Question) ([]answer.Trial, error) {
+	trials, err := r.try(ctx, service.Try, questions, syntheticWeight)
+	if err != nil {
+		return nil, err
+	}
+	lacking, err := r.try(ctx, service.TryLacking, questions[:len(questions)/3], syntheticWeight)
+	return append(trials, lacking...), err
 }
 
 // tryWritten tries synthetic questions, with other seeds than training's.
@@ -95,7 +107,7 @@ func (r *run) tryWritten(ctx context.Context, service *answer.Service) ([]answer
 	if err != nil {
 		return nil, err
 	}
-	trials, err := r.try(ctx, service, append(questions, synth.Refusals(min(r.Refusals, heldRefusals), seed)...), syntheticWeight)
+	trials, err := r.tryBoth(ctx, service, append(questions, synth.Refusals(min(r.Refusals, heldRefusals), seed)...))
 	for world := 0; err == nil && world < min(r.Worlds, heldWorlds); world++ {
 		var more []answer.Trial
 		more, err = r.tryWorld(ctx, service.Model, seed-uint64(world))
@@ -119,5 +131,5 @@ func (r *run) tryWorld(ctx context.Context, model *answer.Model, seed uint64) ([
 	for _, l := range c.lessons {
 		questions = append(questions, l.Question)
 	}
-	return r.try(ctx, service, questions, syntheticWeight)
+	return r.tryBoth(ctx, service, questions)
 }

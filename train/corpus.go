@@ -105,6 +105,9 @@ func (r *run) gather(ctx context.Context) error {
 		held[answer.Fingerprint(q.Text)] = true
 	}
 	fmt.Fprint(id, r.Encoder.Name, r.Config, r.Reward != nil, r.Epochs, r.Rate, r.Seed)
+	if r.From != nil {
+		fmt.Fprint(id, r.From.Version)
+	}
 	for _, c := range r.corpora {
 		c.lessons = slices.DeleteFunc(c.lessons, func(l *lesson) bool { return held[answer.Fingerprint(l.Text)] })
 		for _, l := range c.lessons {

@@ -33,6 +33,7 @@ type Options struct {
 	// graph; on each of so many made-up Worlds; and to refuse.
 	Synthetic, Swapped, Filled, Sample, Worlds, PerWorld, Refusals int
 
+	From    *answer.Model // a model to train further, whose encoder is Encoder; nil starts one of the shape Config
 	Encoder *bert.Model
 	Config  nl2sparql.Config
 	Reward  *vectorspace.Space // nil weighs all questions alike
@@ -58,7 +59,7 @@ type run struct {
 
 // KARL trains the linker's tagger, the translator and the ranker, and writes the model.
 func KARL(ctx context.Context, o Options) error {
-	r := &run{Options: o, start: time.Now()}
+	r := &run{Options: o, model: o.From, start: time.Now()}
 	if err := os.MkdirAll(o.Work, 0o755); err != nil {
 		return err
 	}
@@ -70,17 +71,19 @@ func KARL(ctx context.Context, o Options) error {
 	if err := r.gather(ctx); err != nil {
 		return err
 	}
-	config, err := r.familiarConfig(ctx)
-	if err != nil {
-		return err
-	}
-	if r.model, err = answer.NewModel(o.Encoder, config, o.Seed); err != nil {
-		return err
+	if r.model == nil {
+		config, err := r.familiarConfig(ctx)
+		if err != nil {
+			return err
+		}
+		if r.model, err = answer.NewModel(o.Encoder, config, o.Seed); err != nil {
+			return err
+		}
 	}
 	for _, q := range slices.Concat(o.Questions...) {
 		r.model.Trained = append(r.model.Trained, answer.Fingerprint(q.Text))
 	}
-	slices.Sort(r.model.Trained)
+	r.model.Trained = slices.Compact(slices.Sorted(slices.Values(r.model.Trained)))
 	for _, stage := range []func(context.Context) error{r.read, r.trainTagger, r.teach, r.trainTranslator} {
 		if err := stage(ctx); err != nil {
 			return err

@@ -1,7 +1,6 @@
 package main
 
 import (
-	"cmp"
 	"context"
 	"fmt"
 	"os"
@@ -51,7 +50,7 @@ func (f localFlags) bertOptions() (bert.Options, error) {
 
 // modelFlags name a trained model.
 type modelFlags struct {
-	Model   string `placeholder:"PATH" help:"A model file from karl train. Default: the shipped model."`
+	Model   string `default:"shipped" placeholder:"PATH" help:"A model file from karl train. Default: the shipped model."`
 	Encoder string `placeholder:"DIR" help:"A folder with the model's BERT checkpoint, in place of the download."`
 }
 
@@ -61,12 +60,12 @@ func (f modelFlags) openModel(ctx context.Context, local localFlags) (*answer.Mo
 		return nil, err
 	}
 	data := models.KARL
-	if f.Model != "" {
+	if f.Model != "shipped" {
 		if data, err = os.ReadFile(f.Model); err != nil {
 			return nil, fmt.Errorf("model: %w", err)
 		}
 	}
-	return answer.LoadModel(ctx, cmp.Or(f.Model, "(shipped)"), data, f.Encoder, options)
+	return answer.LoadModel(ctx, f.Model, data, f.Encoder, options)
 }
 
 // sourceFlags name all that answers a question.

@@ -7,6 +7,7 @@ import (
 	"os"
 	"path/filepath"
 
+	"karl/answer"
 	"karl/dataset"
 	"karl/glove"
 	"karl/internal/bert"
@@ -63,7 +64,8 @@ type trainKARLCmd struct {
 	Swapped   int      `default:"3000" help:"How many questions to make by swapping the entities of those given."`
 	Sample    int      `default:"2000" help:"How many questions to write from the sample graph."`
 	PerWorld  int      `default:"144" help:"How many to write from each made-up graph."`
-	Encoder   string   `default:"${encoder}" help:"A BERT checkpoint: its name on the Hugging Face hub, or a folder."`
+	From      string   `placeholder:"PATH" help:"Go on from this model, or from \"shipped\", and not from random weights."`
+	Encoder   string   `placeholder:"NAME" help:"A BERT checkpoint: its name on the Hugging Face hub, or a folder. Default: ${encoder}, or that of --from."`
 	Fusion    bool     `default:"true" negatable:"" help:"Attend to BERT's states."`
 	Reward    string   `placeholder:"VECTORS" help:"Weight the loss by the vector-space reward, with these GloVe vectors: a file, or a name such as ${glove}."`
 	Epochs    int      `default:"5" help:"Passes over the questions."`
@@ -100,14 +102,27 @@ func (c trainKARLCmd) Run(ctx context.Context) error {
 		}
 		o.Reward = vectorspace.New(vectors)
 	}
-	options, err := c.bertOptions()
-	if err != nil {
-		return err
-	}
-	if o.Encoder, err = bert.Load(ctx, c.Encoder, options); err != nil {
+	if o.From, o.Encoder, err = c.start(ctx); err != nil {
 		return err
 	}
 	return train.KARL(ctx, o)
+}
+
+// start opens the model to go on from, if there is one, and the encoder.
+func (c trainKARLCmd) start(ctx context.Context) (*answer.Model, *bert.Model, error) {
+	if c.From != "" {
+		from, err := modelFlags{Model: c.From, Encoder: c.Encoder}.openModel(ctx, c.localFlags)
+		if err != nil {
+			return nil, nil, err
+		}
+		return from, from.BERT, nil
+	}
+	options, err := c.bertOptions()
+	if err != nil {
+		return nil, nil, err
+	}
+	encoder, err := bert.Load(ctx, cmp.Or(c.Encoder, bert.MiniLM), options)
+	return nil, encoder, err
 }
 
 type trainConfidenceCmd struct {
