@@ -8,7 +8,7 @@ TORCH := $(CACHE)/libtorch-$(TORCH_VERSION)-$(DEVICE)
 LINT  := $(CACHE)/golangci-lint-$(LINT_VERSION)/bin/golangci-lint
 
 export CGO_ENABLED  := 1
-export CGO_CXXFLAGS := -O1 -I$(TORCH)/include -I$(TORCH)/include/torch/csrc/api/include -include $(TORCH)/gotch/compat.h
+export CGO_CXXFLAGS := -w -I$(TORCH)/include -I$(TORCH)/include/torch/csrc/api/include -include $(TORCH)/gotch/compat.h
 export CGO_LDFLAGS  := -L$(TORCH)/lib -Wl,-rpath,$(TORCH)/lib -L$(TORCH)/gotch
 
 # The public data sets that the shipped model is trained and measured on; docs/training.md describes the folder.
@@ -38,10 +38,14 @@ libtorch:
 $(LINT):
 	micromamba create -y -q -p "$(CACHE)/golangci-lint-$(LINT_VERSION)" --override-channels -c conda-forge golangci-lint=$(LINT_VERSION)
 
+TRAIN := bin/karl train karl --graph $(DBPEDIA)/graph --templates $(DBPEDIA)/as-published/dbnqa-templates.csv \
+	$(foreach set,lcquad qald9 simple,$(DBPEDIA)/questions/$(set).train.json --dev $(DBPEDIA)/questions/$(set).dev.json)
+
+# The second round has new synthetic questions, and more that are like the human-written ones.
 model: build
-	bin/karl train karl --graph $(DBPEDIA)/graph --templates $(DBPEDIA)/as-published/dbnqa-templates.csv \
-		$(foreach set,lcquad qald9 simple,$(DBPEDIA)/questions/$(set).train.json --dev $(DBPEDIA)/questions/$(set).dev.json) \
-		--out models/karl.safetensors
+	$(TRAIN) --out "$(CACHE)/training/first.safetensors"
+	$(TRAIN) --from "$(CACHE)/training/first.safetensors" --seed 2 --rate 0.0007 --epochs 3 \
+		--synthetic 24000 --swapped 7000 --filled 4000 --worlds 68 --sample 1000 --refusals 1000 --out models/karl.safetensors
 
 # The only target that contacts a public endpoint.
 smoke-dbpedia: build

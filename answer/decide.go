@@ -38,6 +38,13 @@ func (s *Service) fill(ctx context.Context, a *Answer, q *linker.Question, r ran
 			}
 		}
 	}
+	name, number := q.Unused(nl2sparql.Used(r.Actions))
+	if name.Chance() > 0.5 {
+		a.Notes = append(a.Notes, fmt.Sprintf("“%s” is not part of this reading.", name.In(q.Text)))
+	}
+	if !number.IsZero() && (name.Chance() <= 0.5 || !number.Overlaps(name)) {
+		a.Notes = append(a.Notes, fmt.Sprintf("“%s” is not part of this reading.", number.In(q.Text)))
+	}
 	if s.graphs.Endpoint != nil && run.on == "local" {
 		a.Notes = append(a.Notes, "The endpoint did not answer, so this comes from the local graph, which may be partial or out of date.")
 	}

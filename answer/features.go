@@ -4,7 +4,6 @@ import (
 	"math"
 	"regexp"
 	"slices"
-	"strings"
 
 	"karl/graph"
 	"karl/linker"
@@ -41,7 +40,7 @@ var (
 	lowerCaseWord = regexp.MustCompile(` \p{Ll}`)
 	questionTag   = regexp.MustCompile(` (\w+nt (he|she|it|they|there)|or not)$`)
 
-	asksForClass  = regexp.MustCompile(`^(?:(?:in|on|at|to|from|for|of|with|through) )?(?:which|what|how many) (?:different |other )?(.+)`)
+	asksForClass  = regexp.MustCompile(`^(?:(?:in|on|at|to|from|for|of|with|through) )?(?:which|what|how many) (?:different |other )?(.+)|(?:which|what) (\w+)$`)
 	asksForDate   = regexp.MustCompile(`^(when|(in )?(what|which) (year|date))\b`)
 	asksForNumber = regexp.MustCompile(`^how (many|much|tall|high|long|big|large|deep|heavy|wide)\b`)
 	asksForEntity = regexp.MustCompile(`^(who|whom|where)\b`)
@@ -53,7 +52,7 @@ func describe(q *linker.Question, r *nl2sparql.Reading, lost float64, catalog *s
 		"bias": 1, "ops": r.Ops, "candidates": r.Candidates, "relations": r.Relations, "classes": r.Classes,
 		"unguided": max(r.Unguided, -15), "shortfall": min(r.Shortfall, 10), "drift": r.Drift,
 		"chance": math.Exp(r.Score()), "behind_unanswerable": min(max(lost-r.Score(), 0), 8), "unanswerable_chance": math.Exp(lost),
-		"size": math.Log(float64(max(r.Set.Size, 1))),
+		"stops_early": r.Onward, "size": math.Log(float64(max(r.Set.Size, 1))),
 	}
 	f.flag("empty", r.Empty)
 	f.flag("idle", r.Idle)
@@ -91,8 +90,8 @@ func (f features) describeNames(q *linker.Question, r *nl2sparql.Reading) {
 	}
 	f.flag("no_entity", len(used) == 0)
 	name, number := q.Unused(used)
-	f["dropped_name"] = name
-	f.flag("dropped_number", number)
+	f["dropped_name"] = name.Chance()
+	f.flag("dropped_number", !number.IsZero())
 }
 
 // describeWords says how well the reading's relations, classes and operators fit the rest of the question.
@@ -114,7 +113,6 @@ func (f features) describeWords(q *linker.Question, r *nl2sparql.Reading) {
 			f["relation_count"]++
 			f.flag("only_year", slices.Contains(a.Item.Stems, "year") && !slices.Contains(stems, "year"))
 			f["relation_unsaid"] += 1 - covered
-			f.flag("raw_property", strings.HasPrefix(a.Item.IRI, query.DBP))
 		}
 		if a.Op == nl2sparql.Hop {
 			if values = a.Item.Values; a.Inverse {
@@ -147,7 +145,7 @@ func (f features) describeClass(q *linker.Question, r *nl2sparql.Reading, catalo
 	if asked == nil || r.End() == nl2sparql.Ask || r.Set.Typed == 0 {
 		return
 	}
-	if class := catalog.ClassOpening(asked[1]); class != nil {
+	if class := catalog.ClassOpening(asked[1] + asked[2]); class != nil {
 		fits := slices.ContainsFunc(r.Set.Classes, func(m graph.Membership) bool { return m.Class == class.IRI })
 		f.flag("right_class", fits)
 		f.flag("wrong_class", !fits)

@@ -4,6 +4,7 @@ import (
 	"maps"
 	"math"
 	"slices"
+	"strings"
 
 	"gonum.org/v1/gonum/floats"
 	"gonum.org/v1/gonum/optimize"
@@ -12,7 +13,8 @@ import (
 // stiffness is how strongly a fit is drawn to the prior weights.
 const stiffness = 1.0
 
-// FitRanker returns the ranker under which the trials' right answers are likeliest.
+// FitRanker returns the ranker under which the trials' right answers are likeliest. What it costs to drop a condition is
+// not fitted: benchmarks' own queries often drop one, and users must not be answered so.
 func FitRanker(trials []Trial) (Ranker, error) {
 	k, known := PriorRanker(), map[string]float64{}
 	maps.Copy(known, k.Weights)
@@ -33,7 +35,7 @@ func FitRanker(trials []Trial) (Ranker, error) {
 	for i, t := range trials {
 		p := softmaxTrial{weight: t.Weight, options: [][]float64{vector(nil)}, credit: []float64{1}}
 		for _, r := range t.readings {
-			credit := math.Pow(t.scores[r.Query], 2)
+			credit := t.scores[r.Query] * t.scores[r.Query]
 			p.options, p.credit = append(p.options, vector(r.features)), append(p.credit, credit)
 			p.credit[0] = min(p.credit[0], 1-credit)
 		}
@@ -47,12 +49,17 @@ func FitRanker(trials []Trial) (Ranker, error) {
 		for _, p := range problems {
 			total += p.loss(gradient, w)
 		}
+		for i, name := range names {
+			if strings.HasPrefix(name, "dropped_") {
+				gradient[i] = 0
+			}
+		}
 		return total
 	}
 	result, err := optimize.Minimize(optimize.Problem{
 		Func: func(w []float64) float64 { return loss(make([]float64, len(w)), w) },
 		Grad: func(gradient, w []float64) { loss(gradient, w) },
-	}, prior, &optimize.Settings{GradientThreshold: 1e-2}, &optimize.LBFGS{})
+	}, prior, &optimize.Settings{GradientThreshold: 0.1}, &optimize.LBFGS{})
 	if err != nil {
 		return k, err
 	}

@@ -95,7 +95,7 @@ func TestAskersCanChooseTheEntityAndTheReading(t *testing.T) {
 func TestBadQuestionsAreRefused(t *testing.T) {
 	s := serve(t, answer.Graphs{Local: sample(t)})
 	for question, want := range map[string]string{
-		"": "empty", " \n\u200b": "empty", "caf\xe9": "UTF-8", strings.Repeat("why ", 200): "limit is 500", strings.Repeat("?", 400): "too many",
+		"": "empty", "\u200b \n\u200b": "empty", "caf\xe9": "UTF-8", strings.Repeat("why ", 200): "limit is 500", strings.Repeat("?", 400): "too many",
 	} {
 		if _, err := s.Ask(t.Context(), answer.Request{Question: question}); !errors.Is(err, answer.ErrBadQuestion) || !strings.Contains(err.Error(), want) {
 			t.Errorf("%.20q: got %v, want %q", question, err, want)

@@ -82,18 +82,23 @@ func (q *Question) Marks() []float32 {
 	return marks
 }
 
-// Unused returns what a reading with the given candidates leaves out: the chance of the likeliest name, and whether
-// there is a number. "One" is too often a pronoun to count.
-func (q *Question) Unused(used []*Candidate) (name float64, number bool) {
+// Unused returns the likeliest name, and the first number, that a reading with the given candidates leaves out.
+// Either may be the zero Span. Words of a used entity's qualifier are not left out, as in "the 1997 film Titanic", and
+// "one" is too often a pronoun to count.
+func (q *Question) Unused(used []*Candidate) (name, number Span) {
 	unused := func(span Span) bool {
-		return !slices.ContainsFunc(used, func(c *Candidate) bool { return c.Overlaps(span) })
+		words := " " + graph.Fold(span.In(q.Text)) + " "
+		return !slices.ContainsFunc(used, func(c *Candidate) bool {
+			return c.Overlaps(span) || strings.Contains(" "+graph.Fold(c.Qualifier())+" ", words)
+		})
 	}
-	for _, span := range q.Names {
-		if unused(span) {
-			name = max(name, span.Chance())
-		}
+	if i := slices.IndexFunc(q.Names, unused); i >= 0 {
+		name = q.Names[i]
 	}
-	return name, slices.ContainsFunc(q.Candidates, func(c Candidate) bool {
+	if i := slices.IndexFunc(q.Candidates, func(c Candidate) bool {
 		return c.Quantity != nil && c.Quantity.Value != 1 && unused(c.Span)
-	})
+	}); i >= 0 {
+		number = q.Candidates[i].Span
+	}
+	return name, number
 }

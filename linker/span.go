@@ -20,8 +20,16 @@ type Span struct {
 	Score       float32 // the tagger's log-odds that it is a name
 }
 
+// IsZero reports whether the span is absent.
+func (s Span) IsZero() bool { return s.First == 0 }
+
 // Chance is the probability that the span is a name.
-func (s Span) Chance() float64 { return 1 / (1 + math.Exp(-float64(s.Score))) }
+func (s Span) Chance() float64 {
+	if s.IsZero() {
+		return 0
+	}
+	return 1 / (1 + math.Exp(-float64(s.Score)))
+}
 
 // Overlaps reports whether two spans share a token.
 func (s Span) Overlaps(other Span) bool { return s.First <= other.Last && other.First <= s.Last }

@@ -6,8 +6,8 @@ import (
 	"karl/linker"
 )
 
-// candidatesOf returns the entities and quantities that actions point at.
-func candidatesOf(actions []Action) (used []*linker.Candidate) {
+// Used returns the entities and quantities that actions point at.
+func Used(actions []Action) (used []*linker.Candidate) {
 	for _, a := range actions {
 		if a.Candidate != nil {
 			used = append(used, a.Candidate)
@@ -19,7 +19,7 @@ func candidatesOf(actions []Action) (used []*linker.Candidate) {
 // Outside returns a question without the words that the actions point at.
 func Outside(q *linker.Question, actions []Action) string {
 	text := []byte(q.Raw)
-	for _, c := range candidatesOf(actions) {
+	for _, c := range Used(actions) {
 		for i := c.Start; i < c.End; i++ {
 			text[i] = ' '
 		}

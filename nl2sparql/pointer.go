@@ -63,7 +63,7 @@ func (m *Model) pointAtCandidates(e *encoded, h torch.Tensor, choices []choice, 
 	s, n := h.Scope(), len(choices)
 	mask, features := make([]float32, n*e.slots), make([]float32, n*e.slots*pointerFeatures)
 	for i, c := range choices {
-		candidates, used, read := e.questions[c.question].Candidates, candidatesOf(c.draft.actions), 0
+		candidates, used, read := e.questions[c.question].Candidates, Used(c.draft.actions), 0
 		if len(used) > 0 {
 			read = used[len(used)-1].Start
 		}

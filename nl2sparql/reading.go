@@ -15,8 +15,10 @@ type Reading struct {
 	Query *query.Query
 	// Inner, if set, must run first: its values are the only ones that its target may have in Query.
 	Inner *query.Query
-	Unit  graph.Unit    // of the answers
-	Set   graph.Profile // of the answers before any ordering or counting
+	// Onward says how well a relation that the answers have fits the words that the program leaves unsaid.
+	Onward float64
+	Unit   graph.Unit    // of the answers
+	Set    graph.Profile // of the answers before any ordering or counting
 	Evidence
 }
 
@@ -59,7 +61,7 @@ var forms = map[Op]query.Form{Select: query.Select, Count: query.Count, Ask: que
 
 func (h *hypothesis) reading() *Reading {
 	d := h.draft
-	r := &Reading{Actions: d.actions, Inner: d.inner, Set: h.sight.set, Evidence: h.Evidence}
+	r := &Reading{Actions: d.actions, Inner: d.inner, Set: h.sight.set, Onward: float64(h.view.onward), Evidence: h.Evidence}
 	wordless := slices.ContainsFunc(d.actions, func(a Action) bool { return a.Item != nil && a.Item.IRI == "" && !a.Loose })
 	if form, ok := forms[r.End()]; ok && !wordless {
 		r.Query = d.query(form)

@@ -19,6 +19,7 @@ type view struct {
 	classes []*schema.Item // typical of the current set
 	// The stems of the question outside the names that the draft uses, and those that no label in it accounts for.
 	stems, unsaid []string
+	onward        float32 // how well the best relation of the current set fits those words
 }
 
 // hint is what the graph says of a relation or a class that the next action may point at.
@@ -32,21 +33,20 @@ func (g *guide) view(q *linker.Question, d *draft, s sight) view {
 	v := view{draft: d, classes: g.catalog.Typical(s.set), stems: graph.Stems(Outside(q, d.actions))}
 	v.unsaid = Unsaid(v.stems, d.actions)
 	var outgoing, incoming float64
-	var onward float32 // how well the best way on fits the words that are left
 	for _, e := range s.set.Edges {
 		if e.Inverse {
 			incoming++
 		} else {
 			outgoing++
 		}
-		onward = max(onward, g.relations[e.Relation].Covered(v.unsaid))
+		v.onward = max(v.onward, g.relations[e.Relation].Covered(v.unsaid))
 	}
 	size := float32(max(s.set.Size, 1))
-	name, number := q.Unused(candidatesOf(d.actions))
+	name, number := q.Unused(Used(d.actions))
 	v.set = [setFeatures]float32{
 		nn.Flag(s.set.Size > 0), nn.Flag(s.set.Size > 1), logScale(float64(s.set.Size)), float32(s.set.Typed) / size,
 		logScale(outgoing), logScale(incoming), nn.Flag(len(s.links) > 0), nn.Flag(len(g.catalog.Classes.Items) > 1),
-		onward, min(float32(len(v.unsaid))/4, 2), float32(name), nn.Flag(number),
+		v.onward, min(float32(len(v.unsaid))/4, 2), float32(name.Chance()), nn.Flag(!number.IsZero()),
 	}
 	return v
 }

@@ -38,42 +38,47 @@ func Confidence(ctx context.Context, model *answer.Model, o Options) error {
 		return err
 	}
 
-	var guesses []answer.Guess
-	var f1, abstained, unanswerable float64
-	for fold := range folds {
+	var rankers [folds + 1]answer.Ranker // each without one fold, and the last with all
+	err = r.each(ctx, "fitting", len(rankers), func(fold int) (err error) {
 		others := slices.Clone(written)
 		for i, trial := range dev {
 			if i%folds != fold {
 				others = append(others, trial)
 			}
 		}
-		ranker, err := answer.FitRanker(others)
-		if err != nil {
-			return err
+		rankers[fold], err = answer.FitRanker(others)
+		return err
+	})
+	if err != nil {
+		return err
+	}
+	r.logCrossFit(dev, rankers[:folds])
+	model.Ranker = rankers[folds]
+	return save(service, o.Out)
+}
+
+// logCrossFit scores each dev question with the ranker that was fitted without it.
+func (r *run) logCrossFit(dev []answer.Trial, rankers []answer.Ranker) {
+	var guesses []answer.Guess
+	var f1, abstained, unanswerable float64
+	for i, trial := range dev {
+		confidence, score := trial.Outcome(rankers[i%folds])
+		answers := confidence >= rankers[i%folds].Threshold
+		if trial.Answerable {
+			guesses = append(guesses, answer.Guess{Confidence: confidence, F1: score})
+		} else {
+			unanswerable++
 		}
-		for i := fold; i < len(dev); i += folds {
-			confidence, score := dev[i].Outcome(ranker)
-			if dev[i].Answerable {
-				guesses = append(guesses, answer.Guess{Confidence: confidence, F1: score})
-			} else {
-				unanswerable++
-			}
-			if dev[i].Answerable && confidence >= ranker.Threshold {
-				f1 += score
-			} else if !dev[i].Answerable && confidence < ranker.Threshold {
-				abstained++
-			}
+		if trial.Answerable && answers {
+			f1 += score
+		} else if !trial.Answerable && !answers {
+			abstained++
 		}
 	}
 	c := answer.Calibrate(guesses)
 	r.logf("cross-fitted on %d answerable dev questions: Macro F1 %.3f, right in the confident half %.3f, calibration error %.3f",
 		len(guesses), f1/float64(max(len(guesses), 1)), c.ConfidentHalf, c.Error)
 	r.logf("cross-fitted on %.0f that the graph cannot answer: abstains on %.3f", unanswerable, abstained/max(unanswerable, 1))
-
-	if model.Ranker, err = answer.FitRanker(slices.Concat(dev, written)); err != nil {
-		return err
-	}
-	return save(service, o.Out)
 }
 
 type attempt func(context.Context, dataset.Question) (answer.Trial, error)

@@ -80,8 +80,10 @@ func KARL(ctx context.Context, o Options) error {
 			return err
 		}
 	}
-	for _, q := range slices.Concat(o.Questions...) {
-		r.model.Trained = append(r.model.Trained, answer.Fingerprint(q.Text))
+	for _, l := range r.lessons() {
+		if l.fromFile {
+			r.model.Trained = append(r.model.Trained, answer.Fingerprint(l.Text))
+		}
 	}
 	r.model.Trained = slices.Compact(slices.Sorted(slices.Values(r.model.Trained)))
 	for _, stage := range []func(context.Context) error{r.read, r.trainTagger, r.teach, r.trainTranslator} {

@@ -86,8 +86,8 @@ type progress struct {
 	Rewards []float64 // of each lesson, in order
 }
 
-// devPerEpoch is how many dev questions choose the best epoch.
-const devPerEpoch = 400
+// So many dev questions choose the best epoch. Their F1 is noisy, so a later epoch wins unless it is clearly worse.
+const devPerEpoch, devNoise = 400, 0.015
 
 func (r *run) trainTranslator(ctx context.Context) error {
 	service, err := answer.NewService(ctx, r.model, answer.Graphs{Local: r.Graph})
@@ -120,10 +120,10 @@ func (r *run) trainTranslator(ctx context.Context) error {
 				}
 			}
 			f1, err := r.devF1(ctx, service)
-			if err != nil || f1 < state.BestF1 {
+			if err != nil || f1 < state.BestF1-devNoise {
 				return err
 			}
-			state.BestF1 = f1
+			state.BestF1 = max(state.BestF1, f1)
 			return save(service, r.Out)
 		},
 	})
