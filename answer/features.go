@@ -54,7 +54,12 @@ func describe(q *linker.Question, r *nl2sparql.Reading, lost float64, catalog *s
 		"chance": math.Exp(r.Score()), "behind_unanswerable": min(max(lost-r.Score(), 0), 8), "unanswerable_chance": math.Exp(lost),
 		"stops_early": r.Onward, "size": math.Log(float64(max(r.Set.Size, 1))),
 	}
-	f.flag("empty", r.Empty)
+	// Benchmarks' yes/no questions are nearly all true, so "no" gets no weight of its own. And a link of another
+	// relation than the one asked for must not make a "yes".
+	f.flag("none", r.Empty && r.End() == nl2sparql.Count)
+	if r.End() == nl2sparql.Ask {
+		f["dropped_relation"] = min(r.Shortfall, 10)
+	}
 	f.flag("idle", r.Idle)
 	f.flag("class_guessed", r.Guessed)
 	f.flag("yes_no", r.End() == nl2sparql.Ask)

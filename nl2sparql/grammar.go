@@ -5,6 +5,7 @@ import (
 
 	"karl/graph"
 	"karl/linker"
+	"karl/query"
 )
 
 const (
@@ -43,13 +44,13 @@ func (d *draft) allows(op Op, q *linker.Question) bool {
 	}
 	switch op {
 	case Select: // of an entity alone, it describes that entity
-		return set && d.last().Op != Or || len(d.actions) == 1
+		return set && d.last().Op != Or || len(d.actions) == 1 && d.focus.Kind == query.KindIRI
 	case Count:
 		return set && d.last().Op != Or
 	case Ask:
 		return len(d.where.Patterns) > 0 && d.inner == nil
 	case Or:
-		return d.last().Op == Start || d.last().Op == Or
+		return d.last().Op == Start && d.focus.Kind == query.KindIRI || d.last().Op == Or
 	case Hop:
 		return d.hops < maxHops && (set || len(d.actions) == 1)
 	case Without, Except, Lacks, Tally:
@@ -70,8 +71,8 @@ func (d *draft) admits(op Op, c *linker.Candidate) bool {
 		}
 	}
 	switch n := c.Quantity; {
-	case n == nil:
-		return true
+	case n == nil: // a text among VALUES makes Virtuoso scan the whole graph
+		return op != Or || c.Term.Kind == query.KindIRI
 	case op == Top || op == Nth:
 		return n.Ordinal == (op == Nth) && n.Value >= 1 && n.Value <= graph.MaxRows && n.Value == float64(int(n.Value))
 	case n.Ordinal:

@@ -42,6 +42,8 @@ type Lesson struct {
 const (
 	takeAwayRate = 0.08 // how often an example's graph is made to lack the fact
 	hideRate     = 0.05 // and how often, where its schema is small, the very relation
+
+	redHerringRate = 0.6 // how often the two things of a false yes/no question are linked in another way
 )
 
 // Teach returns a lesson's example, or nil where no program writes its query.
@@ -78,6 +80,9 @@ func (t *Teacher) Teach(ctx context.Context, l Lesson, random *rand.Rand) (*Exam
 				a = program[i]
 			}
 		}
+		if a.Op == Via && l.Gold.Form == query.Ask && len(s.links) == 0 && random.Float64() < redHerringRate {
+			s = s.withRedHerring(g, a, random)
+		}
 		c := choice{draft: d, op: a.Op}
 		if a.Op.takesRelation() && !emptied {
 			hide := t.Catalog.Relations.Len() <= schema.SmallSchema && random.Float64() < hideRate
@@ -107,5 +112,21 @@ func (s sight) without(g *guide, relation *schema.Item) sight {
 		return slices.DeleteFunc(slices.Clone(edges), func(e graph.Edge) bool { return g.relations[e.Relation].Twins(relation) })
 	}
 	s.set.Edges, s.other.Edges, s.links = drop(s.set.Edges), drop(s.other.Edges), drop(s.links)
+	return s
+}
+
+// withRedHerring returns the sight with a link that is not the one asked for, as Toronto has with Canada though it is
+// not the capital. It prefers an edge that both ends could have.
+func (s sight) withRedHerring(g *guide, asked Action, random *rand.Rand) sight {
+	others := slices.DeleteFunc(slices.Clone(s.set.Edges), func(e graph.Edge) bool {
+		return g.relations[e.Relation].Twins(asked.Item) || g.relations[e.Relation].Values != graph.Entities
+	})
+	fitting := slices.DeleteFunc(slices.Clone(others), func(e graph.Edge) bool { return count(s.other.Edges, e.Relation, !e.Inverse) == 0 })
+	if len(fitting) > 0 {
+		others = fitting
+	}
+	if len(others) > 0 {
+		s.links = []graph.Edge{others[random.IntN(len(others))]}
+	}
 	return s
 }
