@@ -31,6 +31,7 @@ var cues = []struct {
 		[]nl2sparql.Op{nl2sparql.Without, nl2sparql.Except, nl2sparql.Lacks, nl2sparql.AtMost, nl2sparql.AtLeast}},
 	{"dropped_superlative", regexp.MustCompile(`\b(most|least|fewest|(high|low|tall|long|short|larg|bigg|small|old|young|new|lat|earli|deep|heavi|light|cheap|rich|fast|wid)est)\b`),
 		[]nl2sparql.Op{nl2sparql.Highest, nl2sparql.Lowest, nl2sparql.AtMost, nl2sparql.AtLeast}},
+	{"dropped_arithmetic", regexp.MustCompile(`\b(average|median|sum of|combined|percentage|ratio|difference between|(start|begin|end)(s|ning|ing)? with)\b`), nil},
 	{"dropped_comparison", regexp.MustCompile(`\b(more|less|[a-z]{3,}er) than\b`),
 		[]nl2sparql.Op{nl2sparql.Above, nl2sparql.Below, nl2sparql.AtMost, nl2sparql.AtLeast, nl2sparql.Exceeds, nl2sparql.Trails, nl2sparql.Except}},
 }

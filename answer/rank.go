@@ -24,6 +24,7 @@ func PriorRanker() Ranker {
 		"bias": 3, "ops": 0.7, "candidates": 0.7, "relations": 0.5, "classes": 0.4, "shortfall": -0.2,
 		"behind_unanswerable": -0.3, "words_missing": -2, "class_guessed": -1, "wrong_kind": -2, "wrong_class": -1, "stops_early": -1, "none": -1, "idle": -1,
 		"dropped_name": -2.5, "dropped_capital": -1, "dropped_number": -4, "dropped_negation": -5, "dropped_superlative": -4, "dropped_comparison": -5, "dropped_relation": -0.6,
+		"dropped_arithmetic": -8,
 	}}
 }
 

@@ -3,6 +3,7 @@ package answer
 import (
 	"cmp"
 	"fmt"
+	"regexp"
 	"strings"
 
 	"github.com/dustin/go-humanize"
@@ -22,6 +23,9 @@ var comparisonWords = map[nl2sparql.Op][2]string{ // of numbers, and of dates
 
 // inWords says a reading in plain words, which follow its program and not the question.
 func inWords(r *nl2sparql.Reading) string {
+	if a := r.Actions; len(a) == 4 && a[0].Op == nl2sparql.Start && a[1].Op == nl2sparql.With {
+		return claim(nameOf(a[0]), a[2], nameOf(a[1]))
+	}
 	var phrase string
 	var measure nl2sparql.Action // the last Measure or Tally
 	for i, a := range r.Actions {
@@ -39,9 +43,9 @@ func inWords(r *nl2sparql.Reading) string {
 			}
 		case nl2sparql.Hop:
 			if a.Inverse {
-				phrase = fmt.Sprintf("things with the %s %s", name, nested(phrase, i))
+				phrase = "things " + whose(name, "", nested(phrase, i))
 			} else {
-				phrase = fmt.Sprintf("the %s of %s", name, nested(phrase, i))
+				phrase = valueOf(name, nested(phrase, i))
 			}
 		case nl2sparql.Via:
 			phrase += link(a, previous.Op == nl2sparql.With, nameOf(previous))
@@ -76,18 +80,55 @@ func nested(phrase string, n int) string {
 	return phrase
 }
 
-func link(a nl2sparql.Action, holds bool, other string) string {
-	being, having := "being", "with"
-	if !holds {
-		being, having = "not being", "without"
-	}
+// Labels are mostly nouns, but some are predicates: "directed by", "has manager".
+var (
+	predicate = regexp.MustCompile(` (by|in|of|to|at|for|from|with|on)$`)
+	auxiliary = regexp.MustCompile(`^(has|is) `)
+)
+
+// whose says that something has a relation to another: "whose capital is Lima", "directed by Lean".
+func whose(relation, not, other string) string {
 	switch {
-	case a.Inverse:
-		return fmt.Sprintf(", %s the %s of %s", being, nameOf(a), cmp.Or(other, "anything"))
-	case other == "":
-		return fmt.Sprintf(", %s any %s", having, nameOf(a))
+	case predicate.MatchString(relation):
+		return fmt.Sprintf("%s%s %s", not, relation, other)
+	case strings.HasSuffix(relation, "s") && !strings.HasSuffix(relation, "ss") && !strings.HasSuffix(relation, "us") && not == "":
+		return fmt.Sprintf("whose %s include %s", relation, other)
 	}
-	return fmt.Sprintf(", %s the %s %s", having, nameOf(a), other)
+	return fmt.Sprintf("whose %s is %s%s", relation, not, other)
+}
+
+// valueOf names what a relation leads to: "the capital of Peru", "what Jaws is directed by".
+func valueOf(relation, owner string) string {
+	if predicate.MatchString(relation) {
+		return fmt.Sprintf("what %s is %s", owner, relation)
+	}
+	return fmt.Sprintf("the %s of %s", relation, owner)
+}
+
+// link says that the current set is, or is not, linked to another thing, or with none to anything.
+func link(a nl2sparql.Action, holds bool, other string) string {
+	not := "not "
+	if holds {
+		not = ""
+	}
+	if a.Inverse {
+		return ", " + not + "being " + valueOf(nameOf(a), cmp.Or(other, "anything"))
+	}
+	if other == "" {
+		return fmt.Sprintf(", %shaving any %s", not, nameOf(a))
+	}
+	return ", " + whose(nameOf(a), not, other)
+}
+
+// claim says a yes/no question about one link between two entities.
+func claim(from string, via nl2sparql.Action, to string) string {
+	if via.Inverse {
+		from, to = to, from
+	}
+	if relation := nameOf(via); predicate.MatchString(relation) {
+		return fmt.Sprintf("whether %s is %s %s", from, relation, to)
+	}
+	return fmt.Sprintf("whether %s has the %s %s", from, nameOf(via), to)
 }
 
 func compared(measure nl2sparql.Action, words [2]string, bound string) string {
@@ -107,7 +148,7 @@ func compared(measure nl2sparql.Action, words [2]string, bound string) string {
 func nameOf(a nl2sparql.Action) string {
 	switch {
 	case a.Item != nil:
-		return cmp.Or(a.Item.Label, "thing")
+		return cmp.Or(auxiliary.ReplaceAllString(a.Item.Label, ""), "thing")
 	case a.Candidate == nil:
 		return ""
 	case a.Candidate.Quantity != nil:

@@ -23,7 +23,7 @@ type Search struct {
 const DefaultBeam = 8
 
 // In log-probability: how far behind the best a program is given up, and what it costs to find nothing in the graph.
-const margin, emptyCost = 7.0, 2.5
+const margin, emptyCost = 6.0, 2.5
 
 // hypothesis is a program in the beam.
 type hypothesis struct {
