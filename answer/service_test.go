@@ -135,7 +135,7 @@ func TestUnusableModelsAreNamed(t *testing.T) {
 }
 
 func FuzzAsk(f *testing.F) {
-	for _, seed := range []string{"?", "0", "'s", "東京", "> } DROP ALL #", "top 0 films over 1e999 hours", "the 99999999999999999999th film", "Peru or Peru or Chile"} {
+	for _, seed := range []string{"?", "0", "'s", "東京", "\ue000", "> } DROP ALL #", "top 0 films over 1e999 hours", "the 99999999999999999999th film", "Peru or Peru or Chile"} {
 		f.Add(seed)
 	}
 	s := serve(f, answer.Graphs{Local: sample(f)})
