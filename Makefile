@@ -2,6 +2,7 @@
 # again whenever one of its flags changes.
 CACHE  := $(or $(XDG_CACHE_HOME),$(HOME)/.cache)/karl
 DEVICE ?= cpu
+TESTS  ?= ./...
 TORCH_VERSION := 2.10.0
 LINT_VERSION  := 2.12.2
 TORCH := $(CACHE)/libtorch-$(TORCH_VERSION)-$(DEVICE)
@@ -25,7 +26,7 @@ build: libtorch
 
 test: libtorch
 	@scripts/install-servers.sh
-	go test -timeout 15m ./...
+	go test -timeout 15m $(TESTS)
 
 lint: libtorch $(LINT)
 	$(LINT) run --timeout 15m ./...
