@@ -140,12 +140,12 @@ func (c *Client) readProfiles(ctx context.Context, s *survey, a args, probes int
 	}
 	profiles, edges := make([]graph.Profile, probes), 0
 	for _, row := range r.rows {
+		edges += row.int("edges") // the placeholder's row takes up the limit too
 		i := row.int("i")
 		switch {
 		case i < 0 || i >= probes:
 		case row["facts"].Value != "":
 			profiles[i] = s.readProfile(row)
-			edges += row.int("edges")
 		case listed(row["out"]):
 			profiles[i].Edges = append(profiles[i].Edges, graph.Edge{Relation: row["out"].Value, Count: row.int("count")})
 		case listed(row["in"]):
