@@ -84,9 +84,8 @@ const maxRivals = 5
 // links returns the names that a reading uses.
 func links(q *linker.Question, r *nl2sparql.Reading) []Link {
 	var all []Link
-	for _, action := range r.Actions {
-		c := action.Candidate
-		if c == nil || c.Quantity != nil || slices.ContainsFunc(all, func(l Link) bool { return l.Start == c.Start }) {
+	for _, c := range nl2sparql.Used(r.Actions) {
+		if c.Quantity != nil || slices.ContainsFunc(all, func(l Link) bool { return l.Start == c.Start }) {
 			continue
 		}
 		link := Link{Start: c.Start, End: c.End, Entity: graph.Value{Term: c.Term, Label: c.Label}}

@@ -76,12 +76,7 @@ const maxRevived = 2
 // graph may be partial or stale. Those that find something become answerable. It returns the endpoint's failure,
 // which matters only if the question then has no answer.
 func (s *Service) revive(ctx context.Context, readings []*nl2sparql.Reading) error {
-	best := -20.0
-	for _, r := range readings {
-		if answerable(r) {
-			best = max(best, r.Score())
-		}
-	}
+	best, _ := bestScores(readings)
 	tried := 0
 	for _, r := range readings {
 		if tried < maxRevived && r.Query != nil && !answerable(r) && r.Score() > best {

@@ -74,23 +74,21 @@ func describe(q *linker.Question, r *nl2sparql.Reading, lost float64, catalog *s
 
 // describeNames says how well the reading's entities fit their words, and which names and numbers it leaves out.
 func (f features) describeNames(q *linker.Question, r *nl2sparql.Reading) {
-	var used []*linker.Candidate
-	for _, a := range r.Actions {
-		if c := a.Candidate; c != nil {
-			if used = append(used, c); c.Quantity != nil {
-				continue
-			}
-			f["misspelt"] = max(f["misspelt"], float64(1-c.Likeness.Letters))
-			f["words_missing"] = max(f["words_missing"], float64(1-c.Likeness.OfMention))
-			f["words_added"] = max(f["words_added"], float64(1-c.Likeness.OfName))
-			f["unlikely_name"] = max(f["unlikely_name"], min(-math.Log(c.Chance()), 8))
-			f["prominence"] = c.Prominence() / 4
-			f.flag("loose_match", c.Match >= graph.Partial)
-			f.flag("text_match", c.Term.Kind == query.KindLiteral)
-			for _, name := range q.Names {
-				if name.Overlaps(c.Span) && name.Last-name.First > c.Last-c.First {
-					f["part_of_name"] = max(f["part_of_name"], name.Chance())
-				}
+	used := nl2sparql.Used(r.Actions)
+	for _, c := range used {
+		if c.Quantity != nil {
+			continue
+		}
+		f["misspelt"] = max(f["misspelt"], float64(1-c.Likeness.Letters))
+		f["words_missing"] = max(f["words_missing"], float64(1-c.Likeness.OfMention))
+		f["words_added"] = max(f["words_added"], float64(1-c.Likeness.OfName))
+		f["unlikely_name"] = max(f["unlikely_name"], min(-math.Log(c.Chance()), 8))
+		f["prominence"] = c.Prominence() / 4
+		f.flag("loose_match", c.Match >= graph.Partial)
+		f.flag("text_match", c.Term.Kind == query.KindLiteral)
+		for _, name := range q.Names {
+			if name.Overlaps(c.Span) && name.Last-name.First > c.Last-c.First {
+				f["part_of_name"] = max(f["part_of_name"], name.Chance())
 			}
 		}
 	}

@@ -41,14 +41,23 @@ func answerable(r *nl2sparql.Reading) bool {
 	return r.Query != nil && !r.Unknown && (!r.Empty || r.End() != nl2sparql.Select)
 }
 
-// contenders returns the answerable readings, with their features.
-func (s *Service) contenders(q *linker.Question, readings []*nl2sparql.Reading) []ranked {
-	lost := -20.0
+// bestScores returns the score of the likeliest reading that is answerable, and of the likeliest that is not.
+func bestScores(readings []*nl2sparql.Reading) (found, lost float64) {
+	const none = -20.0 // the score where there is no such reading, and the least that counts
+	found, lost = none, none
 	for _, r := range readings {
-		if !answerable(r) {
+		if answerable(r) {
+			found = max(found, r.Score())
+		} else {
 			lost = max(lost, r.Score())
 		}
 	}
+	return found, lost
+}
+
+// contenders returns the answerable readings, with their features.
+func (s *Service) contenders(q *linker.Question, readings []*nl2sparql.Reading) []ranked {
+	_, lost := bestScores(readings)
 	var all []ranked
 	for _, r := range readings {
 		if answerable(r) {
@@ -109,8 +118,8 @@ func alike(a, b *nl2sparql.Reading) bool {
 
 // firstEntity returns the reading's entity that comes first in the question, or nil.
 func firstEntity(r *nl2sparql.Reading) (first *linker.Candidate) {
-	for _, a := range r.Actions {
-		if c := a.Candidate; c != nil && c.Quantity == nil && (first == nil || c.Start < first.Start) {
+	for _, c := range nl2sparql.Used(r.Actions) {
+		if c.Quantity == nil && (first == nil || c.Start < first.Start) {
 			first = c
 		}
 	}

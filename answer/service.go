@@ -71,7 +71,7 @@ func (s *Service) Ask(ctx context.Context, req Request) (*Answer, error) {
 	if req.Entity != "" {
 		threshold /= 4 // the asker has vouched for a name that the model doubted
 	}
-	if i := slices.IndexFunc(choices, func(r ranked) bool { return r.public().Key == req.Reading }); i >= 0 {
+	if i := slices.IndexFunc(choices, func(r ranked) bool { return req.Reading != "" && r.public().Key == req.Reading }); i >= 0 {
 		chosen := choices[i]
 		choices, threshold = slices.Insert(slices.Delete(choices, i, i+1), 0, chosen), 0
 	}
@@ -92,7 +92,10 @@ func (s *Service) Ask(ctx context.Context, req Request) (*Answer, error) {
 		a.decline(q, readings, choices, run.Result != nil)
 	}
 	for _, r := range choices {
-		if other := r.public(); len(a.Others) < maxOthers && r.confidence >= minOther && (other.Key != a.Key || a.Reason == Unsure) {
+		if len(a.Others) == maxOthers || r.confidence < minOther {
+			continue
+		}
+		if other := r.public(); other.Key != a.Key || a.Reason == Unsure {
 			a.Others = append(a.Others, other)
 		}
 	}
