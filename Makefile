@@ -48,6 +48,8 @@ model: build
 	$(TRAIN) --from "$(CACHE)/training/first.safetensors" --seed 2 --rate 0.0007 --epochs 3 \
 		--synthetic 24000 --swapped 7000 --filled 4000 --worlds 68 --sample 1000 --refusals 1000 --out models/karl.safetensors
 
+include $(wildcard make/*.mk)
+
 # The only target that contacts a public endpoint.
 smoke-dbpedia: build
 	bin/karl ask --endpoint https://dbpedia.org/sparql "What is the capital of Canada?" | grep Ottawa

@@ -17,7 +17,7 @@ var update = flag.Bool("update", false, "rewrite testdata/accuracy.json")
 func evaluate(t *testing.T, s *answer.Service, questions []dataset.Question) answer.Report {
 	var outcomes []answer.Outcome
 	for _, q := range questions {
-		outcomes = append(outcomes, must(s.Evaluate(t.Context(), must(s.WithAnswers(t.Context(), q)))))
+		outcomes = append(outcomes, must(s.Evaluate(t.Context(), must(s.WithAnswers(t.Context(), q)), "")))
 	}
 	return answer.Summarise(outcomes)
 }

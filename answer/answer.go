@@ -21,6 +21,7 @@ type Request struct {
 	Question string
 	Entity   string // the IRI that one of the question's names must be read as, or empty
 	Reading  string // the Key of the reading to answer, however unsure it is, or empty for the best
+	Reasoner Source // the only reasoner to ask, or empty for KARL and then GFC
 }
 
 // Answer is the reply to a question. Where there is no answer, Source is None, Values is empty and Reason says why.
@@ -37,14 +38,19 @@ type Answer struct {
 	Notes   []string  // what the asker should know about the answer, as sentences
 	Links   []Link    // the names in the question, in order
 	Others  []Reading // other readings that have answers, the likeliest first
+	Path    []Hop     // GFC's way to the answer; from several names, the hops of each in turn
 	// ExecutedOn is "local" or "endpoint": the graph that gave the answer.
 	ExecutedOn string
 	Model      string // the model's version
 	KB         string // the local KB's version, or empty
 	Elapsed    time.Duration
+	Timings    Timings
 
 	trace trace
 }
+
+// Timings are the parts of the time that an answer took.
+type Timings struct{ Link, Decode, Execute, Fallback time.Duration }
 
 // Source names the reasoner that gave an answer.
 type Source string
@@ -52,6 +58,7 @@ type Source string
 // The sources.
 const (
 	KARL Source = "karl"
+	GFC  Source = "gfc"
 	None Source = "none"
 )
 

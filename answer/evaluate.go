@@ -40,11 +40,12 @@ type Outcome struct {
 	dataset.Result
 }
 
-// Evaluate asks a question and scores the answer. A question that is refused, or too costly, counts as unanswered.
-func (s *Service) Evaluate(ctx context.Context, question dataset.Question) (Outcome, error) {
+// Evaluate asks a question of a reasoner, as in Request, and scores the answer. A question that is refused, or too
+// costly, counts as unanswered.
+func (s *Service) Evaluate(ctx context.Context, question dataset.Question, reasoner Source) (Outcome, error) {
 	o := Outcome{ID: question.ID, Question: question.Text, Kind: question.Kind, Gold: question.SPARQL, Trained: s.Model.WasTrainedOn(question.Text)}
 	start := time.Now()
-	a, err := s.Ask(ctx, Request{Question: question.Text})
+	a, err := s.Ask(ctx, Request{Question: question.Text, Reasoner: reasoner})
 	o.Millis = float64(time.Since(start).Microseconds()) / 1000
 	switch {
 	case errors.Is(err, ErrBadQuestion):

@@ -140,9 +140,14 @@ func (m *Model) WasTrainedOn(question string) bool {
 	return found
 }
 
-// Close releases the weights, the encoder's too.
-func (m *Model) Close() {
+// Free releases the weights, but not the encoder's, which a model from Reload shares.
+func (m *Model) Free() {
 	m.TaggerParams.Free()
 	m.TranslatorParams.Free()
+}
+
+// Close releases the weights, the encoder's too.
+func (m *Model) Close() {
+	m.Free()
 	m.BERT.Close()
 }

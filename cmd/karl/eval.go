@@ -22,7 +22,7 @@ type evalCmd struct {
 	Questions string `arg:"" help:"A question file: QALD, LC-QuAD, NSpM or MetaQA."`
 	JSON      bool   `help:"Print one JSON object."`
 	Report    string `placeholder:"FILE" help:"Write a line of JSON for each question, with the stage at which it failed."`
-	Reasoner  string `default:"auto" enum:"auto,karl" help:"The reasoner to answer with: ${enum}."`
+	Reasoner  string `default:"auto" enum:"auto,karl,gfc" help:"The reasoner to answer with: ${enum}."`
 	sourceFlags
 }
 
@@ -33,6 +33,8 @@ type evalReport struct {
 	Model      string `json:"model"`
 	Caveat     string `json:"caveat"`
 }
+
+var reasoners = map[string]answer.Source{"karl": answer.KARL, "gfc": answer.GFC}
 
 const caveat = "Scores hold for this graph only: those on a slice of DBpedia cannot be compared with those on the whole."
 
@@ -51,7 +53,7 @@ func (c evalCmd) Run(ctx context.Context, out io.Writer) error {
 	var lines bytes.Buffer
 	for i, question := range questions {
 		before := s.roundTrips()
-		if outcomes[i], err = s.Evaluate(ctx, question); err != nil {
+		if outcomes[i], err = s.Evaluate(ctx, question, reasoners[c.Reasoner]); err != nil {
 			return fmt.Errorf("question %d, %q: %w", i+1, question.Text, err)
 		}
 		trips[i] = s.roundTrips() - before
