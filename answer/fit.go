@@ -10,14 +10,11 @@ import (
 	"gonum.org/v1/gonum/optimize"
 )
 
-// stiffness is how strongly a fit is drawn to the prior weights.
-const stiffness = 1.0
-
-// FitRanker returns the ranker under which the trials' right answers are likeliest. What it costs to drop a condition is
+// FitRanker returns the ranker under which the trials' right answers are likeliest. Where they say little, it stays near
+// the ranker that it starts from; stiffness says how near, and 1 suits PriorRanker. What it costs to drop a condition is
 // not fitted: benchmarks' own queries often drop one, and users must not be answered so.
-func FitRanker(trials []Trial) (Ranker, error) {
-	k, known := PriorRanker(), map[string]float64{}
-	maps.Copy(known, k.Weights)
+func FitRanker(from Ranker, stiffness float64, trials []Trial) (Ranker, error) {
+	k, known := Ranker{Weights: maps.Clone(from.Weights), Threshold: from.Threshold}, maps.Clone(from.Weights)
 	for _, t := range trials {
 		for _, r := range t.readings {
 			maps.Copy(known, r.features)

@@ -46,7 +46,7 @@ func Confidence(ctx context.Context, model *answer.Model, o Options) error {
 				others = append(others, trial)
 			}
 		}
-		rankers[fold], err = answer.FitRanker(others)
+		rankers[fold], err = answer.FitRanker(answer.PriorRanker(), 1, others)
 		return err
 	})
 	if err != nil {
