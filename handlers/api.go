@@ -68,6 +68,7 @@ type Reply struct {
 	Reading       *reading      `json:"reading,omitempty"`
 	OtherReadings []reading     `json:"other_readings"`
 	Links         []link        `json:"links"`
+	Path          []hop         `json:"path,omitempty"`
 	Notes         []string      `json:"notes"`
 	ExecutedOn    string        `json:"executed_on,omitempty"`
 	Versions      versions      `json:"versions"`
@@ -89,10 +90,15 @@ type reading struct {
 	Confidence float64 `json:"confidence"`
 }
 
+// excerpt is a piece of the question, with its place in code points.
+type excerpt struct {
+	Text  string `json:"text"`
+	Start int    `json:"start"`
+	End   int    `json:"end"`
+}
+
 type link struct {
-	Text   string  `json:"text"`
-	Start  int     `json:"start"`
-	End    int     `json:"end"`
+	excerpt
 	Entity value   `json:"entity"`
 	Others []value `json:"others"`
 }
@@ -109,6 +115,7 @@ func NewReply(a *answer.Answer) Reply {
 		Source: a.Source, Confidence: a.Confidence, Reason: a.Reason, Explanation: a.Reason.Explain(),
 		OtherReadings: each(a.Others, newReading), Notes: append([]string{}, a.Notes...),
 		Links:      each(a.Links, func(l answer.Link) link { return newLink(a.Question, l) }),
+		Path:       each(a.Path, func(h answer.Hop) hop { return newHop(a.Question, h) }),
 		ExecutedOn: a.ExecutedOn, Versions: versions{Model: a.Model, KB: a.KB},
 		ElapsedMS: float64(a.Elapsed.Microseconds()) / 1000,
 	}
@@ -131,12 +138,12 @@ func newReading(r answer.Reading) reading {
 	return reading{Key: r.Key, Words: r.Words, SPARQL: r.Query.String(), Confidence: r.Confidence}
 }
 
+func newExcerpt(question string, start, end int) excerpt {
+	return excerpt{question[start:end], utf8.RuneCountInString(question[:start]), utf8.RuneCountInString(question[:end])}
+}
+
 func newLink(question string, l answer.Link) link {
-	return link{
-		Text:  question[l.Start:l.End],
-		Start: utf8.RuneCountInString(question[:l.Start]), End: utf8.RuneCountInString(question[:l.End]),
-		Entity: newValue(l.Entity), Others: each(l.Others, newValue),
-	}
+	return link{newExcerpt(question, l.Start, l.End), newValue(l.Entity), each(l.Others, newValue)}
 }
 
 // each converts a list. The result is never nil, which JSON would write as null.

@@ -28,6 +28,7 @@ const (
 	born     = "When was Homer born?"
 	runtime  = "How long is Alien?"
 	tangled  = "What is the largest city in Spain or France that is not a capital?"
+	walked   = "Who directed the films that Ellen Page starred in?"
 	absent   = "Who is the dentist of Ottawa?"
 	unsure   = "Canada big place?"
 	hostile  = `Who is <script>alert(1)</script>"} DROP ALL #?`
@@ -108,6 +109,20 @@ func ask(_ context.Context, req answer.Request) (*answer.Answer, error) {
 		gives("the city in Spain or France with the highest population that is no capital", `SELECT ?x {
 			?x a dbo:City ; dbo:populationTotal ?n . { ?x dbo:country dbr:France } UNION { ?x dbo:country dbr:Spain }
 			FILTER (?n >= 100000) FILTER NOT EXISTS { ?y dbo:capital ?x } } ORDER BY DESC(?n) LIMIT 1`, entity("Barcelona"))
+	case walked:
+		link("Ellen Page", entity("Ellen Page"))
+		gives("the director of what stars Ellen Page", `SELECT ?x { ?f dbo:starring dbr:Ellen_Page ; dbo:director ?x }`,
+			entity("Christopher Nolan"), entity("Jason Reitman"))
+		a.Source, a.Path = answer.GFC, []answer.Hop{{
+			From:      entity("Ellen Page"),
+			Relations: []answer.HopRelation{{IRI: query.DBO + "starring", Label: "starring", Inverse: true, Score: 0.97}, {IRI: query.DBO + "award", Label: "award", Score: 0.08}},
+			Words:     []answer.HopWord{{Start: 17, End: 22, Weight: 0.15}, {Start: 39, End: 46, Weight: 0.7}},
+			Entities:  []answer.HopEntity{{Value: entity("Juno"), Score: 0.97}, {Value: entity("Inception"), Score: 0.97}}, Reached: 14,
+		}, {
+			Relations: []answer.HopRelation{{IRI: query.DBO + "director", Label: "director", Score: 0.91}, {IRI: query.DBO + "writer", Label: "writer", Score: 0.2}},
+			Words:     []answer.HopWord{{Start: 0, End: 3, Weight: 0.3}, {Start: 4, End: 12, Weight: 0.6}},
+			Entities:  []answer.HopEntity{{Value: a.Values[0], Score: 0.88}, {Value: a.Values[1], Score: 0.88}}, Reached: 2,
+		}}
 	case absent:
 		link("Ottawa", entity("Ottawa"))
 		a.Source, a.Reason = answer.None, answer.NoFact
@@ -165,6 +180,10 @@ func facts(_ context.Context, of query.Term) ([]answer.Fact, error) {
 	}, nil
 }
 
+func glossary(context.Context, []query.Term) (map[query.Term]answer.Gloss, error) {
+	return map[query.Term]answer.Gloss{entity("Christopher Nolan").Term: {Class: "person"}}, nil
+}
+
 func suggest(prefix string, n int) []graph.Entity {
 	var found []graph.Entity
 	for _, label := range []string{"Canada", "Canberra", "New York City", "Of Mice and Men", "The Wall", "Wales", "York"} {
@@ -177,7 +196,7 @@ func suggest(prefix string, n int) []graph.Entity {
 
 func newBackend() handlers.Backend {
 	return handlers.Backend{
-		Ask: ask, Facts: facts, Run: run, Suggest: suggest,
+		Ask: ask, Facts: facts, Run: run, Suggest: suggest, Glossary: glossary,
 		Examples: func(context.Context) []string { return []string{capital, borders, paris, runtime, yesNo} },
 		Ready:    func(context.Context) error { return nil },
 	}

@@ -1,6 +1,7 @@
 package handlers
 
 import (
+	"cmp"
 	"context"
 	"slices"
 
@@ -26,7 +27,7 @@ const maxBranches = 4
 
 // evidence returns the triples that make item a value of the query's target, or that make an Ask true. It returns nil
 // where it finds none.
-func (h *Handlers) evidence(ctx context.Context, a *answer.Answer, item graph.Value) (*evidence, error) {
+func (h *Handlers) evidence(ctx context.Context, a *answer.Answer, n names, item graph.Value) (*evidence, error) {
 	q := a.Query
 	if item.Term.Kind == query.KindBlank {
 		return nil, nil // no query can name it
@@ -41,7 +42,7 @@ func (h *Handlers) evidence(ctx context.Context, a *answer.Answer, item graph.Va
 			return nil, err
 		}
 		if found && len(branch.Patterns) > 0 {
-			return &evidence{For: show(item, a.Unit), Triples: m.triples(a)}, nil
+			return &evidence{For: show(item, a.Unit), Triples: m.triples(a, n)}, nil
 		}
 	}
 	return nil, nil
@@ -103,8 +104,8 @@ func (m *match) complete(ctx context.Context, backend Backend, inDoubt bool) (bo
 	return true, nil
 }
 
-func (m *match) triples(a *answer.Answer) []triple {
-	n, units := newNames(a), map[query.Term]string{a.Query.Target: a.Unit}
+func (m *match) triples(a *answer.Answer, n names) []triple {
+	units := map[query.Term]string{a.Query.Target: a.Unit}
 	resolve := func(t query.Term) graph.Value {
 		if t.IsVar() {
 			return m.bound[t]
@@ -112,6 +113,8 @@ func (m *match) triples(a *answer.Answer) []triple {
 		return n.value(t)
 	}
 	return each(m.where.Patterns, func(p query.Pattern) triple {
-		return triple{Subject: show(resolve(p.S), ""), Relation: n.relation(resolve(p.P).Term), Object: show(resolve(p.O), units[p.O])}
+		relation := resolve(p.P).Term
+		object := show(resolve(p.O), cmp.Or(units[p.O], n[relation].Unit))
+		return triple{Subject: show(resolve(p.S), ""), Relation: n.relation(relation), Object: object}
 	})
 }

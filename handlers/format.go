@@ -20,6 +20,7 @@ import (
 type shown struct {
 	Text  string
 	Exact string // the graph's own figure, where Text is in a handier unit
+	Class string // an entity's type, where the page shows it
 	Href  string // only ever http or https
 }
 

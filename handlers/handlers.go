@@ -14,7 +14,7 @@ import (
 	"karl/query"
 )
 
-// Backend holds the operations behind the routes. All are safe for concurrent use, and only Suggest may be nil.
+// Backend holds the operations behind the routes. All are safe for concurrent use, and only Suggest and Glossary may be nil.
 type Backend struct {
 	// Ask answers a question. Errors that wrap answer.ErrBadQuestion, graph.ErrUnavailable, graph.ErrTooCostly or
 	// the context's error are told apart; any other is kept from users.
@@ -23,6 +23,8 @@ type Backend struct {
 	Facts func(ctx context.Context, entity query.Term) ([]answer.Fact, error)
 	// Run evaluates a query. It finds the items behind a count and the triples behind an answer.
 	Run func(ctx context.Context, q *query.Query) (*graph.Result, error)
+	// Glossary returns the labels of relations and classes, and the types of entities.
+	Glossary func(ctx context.Context, terms []query.Term) (map[query.Term]answer.Gloss, error)
 	// Suggest returns at most n entities with a name that starts with prefix. It is nil without a local KB.
 	Suggest func(prefix string, n int) []graph.Entity
 	// Examples returns questions that work on the graph, if any are known.

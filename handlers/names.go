@@ -1,30 +1,57 @@
 package handlers
 
 import (
+	"cmp"
+	"context"
 	"fmt"
+	"slices"
 	"strings"
+	"time"
 
 	"karl/answer"
 	"karl/graph"
 	"karl/query"
 )
 
-// names has the labels of the entities in a question, and puts the parts of its query into words.
-type names map[query.Term]string
+// names has what is known of the terms in an answer, and puts the parts of its query into words.
+type names map[query.Term]answer.Gloss
 
-func newNames(a *answer.Answer) names {
-	n := names{}
+// names looks up the relations and classes of an answer's query, and the given values. It returns the names in the
+// question even with an error.
+func (h *Handlers) names(ctx context.Context, a *answer.Answer, values []graph.Value) (names, error) {
+	n, terms := names{}, each(values, func(v graph.Value) query.Term { return v.Term })
 	for _, l := range a.Links {
-		n[l.Entity.Term] = l.Entity.Label
+		n[l.Entity.Term] = answer.Gloss{Label: l.Entity.Label}
 	}
-	return n
+	if h.backend.Glossary == nil {
+		return n, nil
+	}
+	terms = append(terms, slices.DeleteFunc(a.Query.Terms(), func(t query.Term) bool { return n[t].Label != "" })...)
+	ctx, cancel := context.WithTimeout(ctx, glossaryTime)
+	defer cancel()
+	glossary, err := h.backend.Glossary(ctx, terms)
+	for t, gloss := range glossary {
+		gloss.Label = cmp.Or(n[t].Label, gloss.Label)
+		n[t] = gloss
+	}
+	return n, err
+}
+
+// glossaryTime is the longest that an answer waits for its types.
+const glossaryTime = 3 * time.Second
+
+// typed makes a value readable, with its type.
+func (n names) typed(v graph.Value, unit string) shown {
+	s := show(v, unit)
+	s.Class = n[v.Term].Class
+	return s
 }
 
 // value returns a constant with its label.
 func (n names) value(t query.Term) graph.Value {
-	label, ok := n[t]
+	label := n[t].Label
 	switch {
-	case ok:
+	case label != "":
 	case t.Kind == query.KindIRI:
 		label = graph.LocalName(t.Value)
 	default:
@@ -47,7 +74,7 @@ func (n names) relation(t query.Term) string {
 	case t.Value == query.Type:
 		return "is a"
 	}
-	return graph.Words(t.Value)
+	return cmp.Or(n[t].Label, graph.Words(t.Value))
 }
 
 func (n names) operand(o query.Operand) string {

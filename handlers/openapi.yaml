@@ -188,13 +188,14 @@ components:
         partial: {type: boolean, description: There are more answers than these.}
         unit: {type: string, description: The symbol of the unit of numeric answers.}
         sparql: {type: string, description: "The query that yields the answers. With no answer, the likeliest query or empty."}
-        source: {type: string, enum: [karl, none]}
+        source: {type: string, enum: [karl, gfc, none]}
         confidence: {$ref: "#/components/schemas/Confidence"}
         reason: {type: string, description: Why there is no answer., enum: [no_entity, no_fact, inexpressible, not_english, unsure]}
         explanation: {type: string, description: The reason as a sentence.}
         reading: {$ref: "#/components/schemas/Reading"}
         other_readings: {type: array, items: {$ref: "#/components/schemas/Reading"}}
         links: {type: array, items: {$ref: "#/components/schemas/Link"}}
+        path: {type: array, description: "The hops that GFC walked, where it is the source.", items: {$ref: "#/components/schemas/Hop"}}
         notes: {type: array, description: What the asker should know about the answer., items: {type: string}}
         executed_on: {type: string, description: The graph that gave the answer., enum: [local, endpoint]}
         versions:
@@ -236,6 +237,48 @@ components:
         end: {type: integer, description: The offset just after the name.}
         entity: {$ref: "#/components/schemas/Value"}
         others: {type: array, items: {$ref: "#/components/schemas/Value"}}
+    Hop:
+      type: object
+      description: One step of GFC's path. From several names, the hops of each come in turn, and the first of each has `from`.
+      additionalProperties: false
+      required: [relations, words, entities, reached]
+      properties:
+        from: {$ref: "#/components/schemas/Value"}
+        relations:
+          type: array
+          description: The relation that was followed, then a few others by score.
+          items:
+            type: object
+            additionalProperties: false
+            required: [iri, label, inverse, score]
+            properties:
+              iri: {type: string}
+              label: {type: string}
+              inverse: {type: boolean, description: From object to subject.}
+              score: {type: number}
+        words:
+          type: array
+          description: The words that the hop attended to most, with offsets as in a Link.
+          items:
+            type: object
+            additionalProperties: false
+            required: [text, start, end, weight]
+            properties: {text: {type: string}, start: {type: integer}, end: {type: integer}, weight: {type: number}}
+        entities:
+          type: array
+          description: A few of the values that the hop reached, the highest score first.
+          items:
+            type: object
+            additionalProperties: false
+            required: [type, value, label, score]
+            properties:
+              type: {$ref: "#/components/schemas/TermType"}
+              value: {type: string}
+              label: {type: string}
+              datatype: {type: string}
+              lang: {type: string}
+              score: {type: number}
+        reached: {type: integer, description: How many values the hop reached.}
     Suggestion:
       type: object
       additionalProperties: false

@@ -23,7 +23,7 @@ func TestOpenAPIDescribesTheReplies(t *testing.T) {
 
 	requests := []*http.Request{get("/healthz"), get("/readyz"), get("/metrics"), askText2SPARQL("urn:other", capital),
 		get("/api/v1/suggest?q=can"), get("/api/v1/suggest"), post("/api/v1/ask", "application/json", "[")}
-	for _, q := range []string{capital, paris, borders, cities, yesNo, runtime, absent, unsure, hostile, "?", "", outage, costly, slow, broken} {
+	for _, q := range []string{capital, paris, borders, cities, yesNo, runtime, walked, absent, unsure, hostile, "?", "", outage, costly, slow, broken} {
 		requests = append(requests, askAPI(object{"question": q}), askGerbil(q), askText2SPARQL(dbpedia, q),
 			get("/answer.json?q="+url.QueryEscape(q)), get("/answer.csv?q="+url.QueryEscape(q)))
 	}

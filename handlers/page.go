@@ -3,6 +3,7 @@ package handlers
 import (
 	"bytes"
 	"embed"
+	"fmt"
 	"html/template"
 	"net/http"
 	"net/url"
@@ -20,6 +21,7 @@ var templateFiles embed.FS
 
 var templates = template.Must(template.New("").Funcs(template.FuncMap{
 	"percent": percent,
+	"score":   func(score float64) string { return fmt.Sprintf("%.2f", score) },
 	"elapsed": showElapsed,
 	"comma":   func(n int) string { return humanize.Comma(int64(n)) },
 }).ParseFS(templateFiles, "templates/*.html"))

@@ -22,6 +22,7 @@ type answerView struct {
 	Understood understood
 	Card       *card
 	Picture    *picture
+	Hops       []hopView
 	Evidence   *evidence
 	SPARQL     []token
 	Missing    []string // the parts of the page that could not be fetched
@@ -59,21 +60,28 @@ func (h *Handlers) viewAnswer(ctx context.Context, req answer.Request, a *answer
 		}
 		return err == nil
 	}
-	if len(a.Values) == 1 {
-		v.Headline = new(show(a.Values[0], a.Unit))
-	}
 	items, err := h.items(ctx, a)
-	if fetched("the items behind the count", err) && (len(a.Values) > 1 || answered(a, query.Count)) {
-		v.List = newList(items, a.Unit, pageNumber, h.href("/", req))
+	visible := a.Values[:min(len(a.Values), 1)]
+	if fetched("the items behind the count", err) && len(items.Values) > 0 && (len(a.Values) > 1 || answered(a, query.Count)) {
+		v.List = newList(items, pageNumber, h.href("/", req))
+		visible = items.Values[v.List.First-1 : v.List.Last]
+	}
+	n, err := h.names(ctx, a, visible)
+	fetched("the types", err)
+	if len(a.Values) == 1 {
+		v.Headline = new(n.typed(a.Values[0], a.Unit))
+	}
+	if v.List != nil {
+		v.List.Items = each(visible, func(item graph.Value) shown { return n.typed(item, a.Unit) })
 	}
 	v.Card, err = h.card(ctx, a)
 	fetched("the entity's facts", err)
 	if a.Query == nil {
 		return v
 	}
-	v.SPARQL, v.Picture = highlight(a.Query.String()), draw(a.Query, newNames(a))
+	v.SPARQL, v.Picture, v.Hops = highlight(a.Query.String()), draw(a.Query, n), viewPath(a)
 	if items != nil && len(items.Values) > 0 && (a.Query.Form != query.Ask || a.Values[0].Term == query.Boolean(true)) {
-		v.Evidence, err = h.evidence(ctx, a, items.Values[0])
+		v.Evidence, err = h.evidence(ctx, a, n, items.Values[0])
 		fetched("the supporting facts", err)
 	}
 	return v
@@ -89,16 +97,12 @@ func (h *Handlers) items(ctx context.Context, a *answer.Answer) (*graph.Result, 
 	return h.backend.Run(ctx, &counted)
 }
 
-// newList returns the page of a result that is nearest to the given number, or nil for an empty result.
-func newList(result *graph.Result, unit string, number int, href string) *list {
+// newList returns the page of a result that is nearest to the given number, as yet without its items.
+func newList(result *graph.Result, number int, href string) *list {
 	total := len(result.Values)
-	if total == 0 {
-		return nil
-	}
 	pages := (total + pageSize - 1) / pageSize
 	number = min(max(number, 1), pages)
 	l := &list{First: (number-1)*pageSize + 1, Last: min(number*pageSize, total), Total: total, Partial: result.Partial}
-	l.Items = showAll(result.Values[l.First-1:l.Last], unit)
 	if number > 1 {
 		l.Previous = fmt.Sprint(href, "&page=", number-1)
 	}

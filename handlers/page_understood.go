@@ -16,10 +16,26 @@ type understood struct {
 	Anyway   string // the link that answers with a reading that was too unsure
 }
 
-// span is a piece of the question: a linked name, or the text between two.
+// span is a piece of the question: a marked one, or the text between two.
 type span struct {
-	Text   string
-	Linked bool
+	Text  string
+	Shade int // how strongly it is marked, or 0
+}
+
+// marking says how strongly to mark some bytes of the question.
+type marking struct{ start, end, shade int }
+
+// mark cuts a question at markings that are in order. One that overlaps the last is left out.
+func mark(question string, markings []marking) []span {
+	var spans []span
+	done := 0
+	for _, m := range markings {
+		if m.start >= done {
+			spans = append(spans, span{Text: question[done:m.start]}, span{question[m.start:m.end], m.shade})
+			done = m.end
+		}
+	}
+	return append(spans, span{Text: question[done:]})
 }
 
 // linkedName is a name that needs a word: it is not its entity's label, or it may mean something else.
@@ -31,20 +47,14 @@ type linkedName struct {
 }
 
 func (h *Handlers) understand(req answer.Request, a *answer.Answer) understood {
-	var u understood
-	done := 0
+	u := understood{Spans: mark(a.Question, each(a.Links, func(l answer.Link) marking { return marking{l.Start, l.End, 1} }))}
 	for _, l := range a.Links {
 		name := a.Question[l.Start:l.End]
-		if l.Start >= done {
-			u.Spans = append(u.Spans, span{Text: a.Question[done:l.Start]}, span{Text: name, Linked: true})
-			done = l.End
-		}
 		plain, others := strings.EqualFold(name, l.Entity.Label), h.otherEntities(req.Question, l)
 		if !plain || len(others) > 0 {
 			u.Names = append(u.Names, linkedName{Text: name, Plain: plain, Entity: show(l.Entity, ""), Others: others})
 		}
 	}
-	u.Spans = append(u.Spans, span{Text: a.Question[done:]})
 
 	readAs := func(key string) string {
 		return h.href("/", answer.Request{Question: req.Question, Entity: req.Entity, Reading: key})

@@ -28,6 +28,9 @@ func newQueue(workers, waiting int, stats *metrics) *queue {
 // guard returns the backend with its costly calls behind the queue.
 func (q *queue) guard(b handlers.Backend) handlers.Backend {
 	b.Ask, b.Facts, b.Run = queued(q, b.Ask), queued(q, b.Facts), queued(q, b.Run)
+	if b.Glossary != nil {
+		b.Glossary = queued(q, b.Glossary)
+	}
 	return b
 }
 
