@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"karl/graph"
+	"karl/query"
 )
 
 // Config says where an endpoint is and how to treat it. Only URL is required.
@@ -35,6 +36,7 @@ type Client struct {
 	names     *cache[graph.Name, []graph.Entity]
 	profiles  *cache[string, graph.Profile]
 	results   *cache[string, *graph.Result]
+	edges     *cache[string, [][]query.Term]
 	maxEdges  int // triples read for one batch of probes
 }
 
@@ -74,6 +76,7 @@ func New(config Config) (*Client, error) {
 	if !config.NoCache {
 		c.names = newCache[graph.Name, []graph.Entity](50_000, config.CacheTTL)
 		c.profiles = newCache[string, graph.Profile](5_000, config.CacheTTL)
+		c.edges = newCache[string, [][]query.Term](500, config.CacheTTL)
 		c.results = newCache[string, *graph.Result](2_000, config.CacheTTL)
 	}
 	return c, nil
