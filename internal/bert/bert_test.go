@@ -51,7 +51,7 @@ func TestMatchesTransformers(t *testing.T) {
 				}
 			}
 			var got []float32
-			err := torch.Run(torch.Mode{Device: m.Device}, func(s *torch.Scope) { got = m.Forward(s, batch)[m.Layers].Floats() })
+			err := torch.Run(torch.Mode{Device: m.Device, Grad: true}, func(s *torch.Scope) { got = m.Forward(s, batch)[m.Layers].Floats() })
 			if err != nil {
 				t.Fatal(err)
 			}

@@ -10,6 +10,7 @@ import (
 	"os"
 	"path/filepath"
 	"regexp"
+	"slices"
 	"strings"
 
 	"github.com/edsrzf/mmap-go"
@@ -132,6 +133,21 @@ func (m *Model) readWeights(data []byte) error {
 	for name, array := range stored.Arrays {
 		file.Arrays[legacyNames.Replace(strings.TrimPrefix(name, "bert."))] = array
 	}
+	for i := range m.Layers {
+		for _, kind := range []string{"weight", "bias"} {
+			at := fmt.Sprintf("encoder.layer.%d.attention.self.", i)
+			file.Arrays[at+kind] = stack(file.Arrays[at+"query."+kind], file.Arrays[at+"key."+kind], file.Arrays[at+"value."+kind])
+		}
+	}
 	m.params, err = nn.Load(m.Device, file, m.construct)
 	return err
+}
+
+// stack joins three arrays along their first dimension. Where they are not alike, it returns no array.
+func stack(a, b, c nn.Array) nn.Array {
+	alike := func(other nn.Array) bool { return other.Type == a.Type && slices.Equal(other.Shape, a.Shape) }
+	if len(a.Shape) == 0 || !alike(b) || !alike(c) {
+		return nn.Array{}
+	}
+	return nn.Array{Type: a.Type, Shape: append([]int{3 * a.Shape[0]}, a.Shape[1:]...), Data: slices.Concat(a.Data, b.Data, c.Data)}
 }

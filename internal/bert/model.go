@@ -34,7 +34,7 @@ type Model struct {
 }
 
 type layer struct {
-	attention          nn.Attention
+	project, out       nn.Linear // project gives the queries, keys and values at once
 	up, down           nn.Linear
 	attended, finished nn.LayerNorm
 }
@@ -51,13 +51,10 @@ func (m *Model) construct(b nn.Builder) {
 	m.segments = nn.NewEmbedding(b.In("embeddings.token_type_embeddings"), m.Segments, m.Width, 0)
 	m.norm = norm(b.In("embeddings"))
 	for i := range m.Layers {
-		b := b.In("encoder.layer").In(i)
-		square := func(name string) nn.Linear { return nn.NewLinear(b.In("attention").In(name), m.Width, m.Width) }
+		b := b.In("encoder.layer").In(i).Packed(torch.Half)
 		m.layers = append(m.layers, layer{
-			attention: nn.Attention{
-				Query: square("self.query"), Key: square("self.key"), Value: square("self.value"),
-				Out: square("output.dense"), Heads: m.Heads,
-			},
+			project:  nn.NewLinear(b.In("attention.self"), m.Width, 3*m.Width),
+			out:      nn.NewLinear(b.In("attention.output.dense"), m.Width, m.Width),
 			attended: norm(b.In("attention.output")),
 			up:       nn.NewLinear(b.In("intermediate.dense"), m.Width, m.Inner),
 			down:     nn.NewLinear(b.In("output.dense"), m.Inner, m.Width),
@@ -67,6 +64,7 @@ func (m *Model) construct(b nn.Builder) {
 }
 
 // Forward returns the hidden states after the embeddings and after each layer, each [texts, longest, width].
+// It uses the weights at their full precision only in a scope that records gradients.
 func (m *Model) Forward(s *torch.Scope, texts [][]Token) []torch.Tensor {
 	ids, lengths, longest := pad(texts)
 	mask := nn.PaddingMask(s, lengths, longest)
@@ -75,7 +73,10 @@ func (m *Model) Forward(s *torch.Scope, texts [][]Token) []torch.Tensor {
 	states := []torch.Tensor{x}
 	for _, l := range m.layers {
 		x = s.Only(func() torch.Tensor {
-			x := l.attended.Forward(x.Add(l.attention.Forward(x, l.attention.Remember(x), mask)))
+			heads := l.project.Forward(x).Reshape(len(texts), longest, 3*m.Heads, -1).Transpose(1, 2)
+			part := func(i int) torch.Tensor { return heads.Narrow(1, i*m.Heads, m.Heads) }
+			attended := part(0).Attend(part(1), part(2), mask).Transpose(1, 2).Reshape(len(texts), longest, m.Width)
+			x := l.attended.Forward(x.Add(l.out.Forward(attended)))
 			return l.finished.Forward(x.Add(l.down.Forward(l.up.Forward(x).Gelu())))
 		})
 		states = append(states, x)

@@ -20,6 +20,7 @@ type Params struct {
 type Builder struct {
 	*source
 	prefix string
+	packed *torch.Precision
 }
 
 type source struct {
@@ -56,7 +57,17 @@ func build(src *source, construct func(Builder)) (*Params, error) {
 }
 
 // In returns the builder of a part of the model.
-func (b Builder) In(name any) Builder { return Builder{b.source, fmt.Sprint(b.prefix, name, ".")} }
+func (b Builder) In(name any) Builder {
+	b.prefix = fmt.Sprint(b.prefix, name, ".")
+	return b
+}
+
+// Packed returns a builder whose matrices are rounded to a precision outside training, for speed. Without it, only
+// those that lose nothing are packed.
+func (b Builder) Packed(precision torch.Precision) Builder {
+	b.packed = &precision
+	return b
+}
 
 // Weight returns a weight, which in a new model is normal with the given mean and deviation.
 func (b Builder) Weight(name string, mean, deviation float64, shape ...int) torch.Tensor {
@@ -70,7 +81,15 @@ func (b Builder) Weight(name string, mean, deviation float64, shape ...int) torc
 		}
 		return torch.Tensor{}
 	}
-	weight := b.scope.Only(func() torch.Tensor { return array.Tensor(b.scope) }).Keep()
+	weight := b.scope.Only(func() torch.Tensor { return array.Tensor(b.scope) })
+	switch {
+	case len(shape) == 2 && b.packed != nil:
+		weight = weight.KeepPacked(*b.packed)
+	case len(shape) == 2 && array.Type == "F16":
+		weight = weight.KeepPacked(torch.Half)
+	default:
+		weight = weight.Keep()
+	}
 	b.params.names, b.params.tensors = append(b.params.names, name), append(b.params.tensors, weight)
 	return weight
 }

@@ -51,11 +51,6 @@ func (t Tensor) Softplus() Tensor { return t.unary(libtch.AtgSoftplus) }
 // MatMul returns the matrix product of the last two dimensions.
 func (t Tensor) MatMul(u Tensor) Tensor { return t.binary(libtch.AtgMatmul, u) }
 
-// Linear returns t·weightᵀ + bias. The bias may be the zero Tensor.
-func (t Tensor) Linear(weight, bias Tensor) Tensor {
-	return t.s.apply(func(o *handle) { libtch.AtgLinear(o, t.handle(), weight.handle(), bias.c) })
-}
-
 // Sum adds along a dimension, which goes.
 func (t Tensor) Sum(dim int) Tensor {
 	return t.s.apply(func(o *handle) { libtch.AtgSumDimIntlist(o, t.handle(), []int64{int64(dim)}, 1, 0, sameType) })

@@ -23,6 +23,10 @@ static void karl_keep_freed_memory() {
 	mallopt(M_TRIM_THRESHOLD, 128 << 20);
 }
 
+// libtorch warns on the standard error, of things that only its own callers can act on. 2 leaves its errors.
+extern int FLAGS_caffe2_log_level;
+static void karl_silence_warnings() { FLAGS_caffe2_log_level = 2; }
+
 // The linker drops the CUDA back end as unused. Loading it, where it exists, registers its operators.
 static void karl_load_cuda() { dlopen("libtorch_cuda.so", RTLD_NOW | RTLD_GLOBAL); }
 */
@@ -35,7 +39,10 @@ import (
 	"github.com/sugarme/gotch/libtch"
 )
 
-func init() { C.karl_keep_freed_memory() }
+func init() {
+	C.karl_keep_freed_memory()
+	C.karl_silence_warnings()
+}
 
 func loadCUDA() { C.karl_load_cuda() }
 

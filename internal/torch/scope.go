@@ -18,6 +18,7 @@ type Mode struct {
 // Scope owns the tensors made inside one Run. It stays on the goroutine that was given it.
 type Scope struct {
 	device Device
+	grad   bool
 	owned  []libtch.Ctensor
 	out    *[4]libtch.Ctensor // cgo needs the results' room to be an allocation of its own
 }
@@ -34,7 +35,7 @@ func Run(mode Mode, f func(*Scope)) (err error) {
 	setThreads(max(mode.Threads, 1))
 	libtch.AtGradSetEnabled(int(flag(mode.Grad)))
 
-	s := &Scope{device: mode.Device, out: new([4]libtch.Ctensor)}
+	s := &Scope{device: mode.Device, grad: mode.Grad, out: new([4]libtch.Ctensor)}
 	defer func() {
 		s.freeFrom(0)
 		switch caught := recover().(type) {
@@ -50,7 +51,7 @@ func Run(mode Mode, f func(*Scope)) (err error) {
 }
 
 // Use brings a kept tensor into the scope, so that it can start an expression.
-func (s *Scope) Use(t Tensor) Tensor { return Tensor{t.c, s} }
+func (s *Scope) Use(t Tensor) Tensor { return Tensor{t.c, s, t.packed} }
 
 // Only calls f and at once frees every tensor that it made but the one it returns.
 func (s *Scope) Only(f func() Tensor) Tensor {
@@ -70,7 +71,7 @@ func (s *Scope) freeFrom(mark int) {
 func (s *Scope) own(c libtch.Ctensor) Tensor {
 	check()
 	s.owned = append(s.owned, c)
-	return Tensor{c, s}
+	return Tensor{c: c, s: s}
 }
 
 // apply runs one operation and owns its result.

@@ -9,13 +9,16 @@ import (
 
 // Tensor is a handle. The result of an operation belongs to the scope of its receiver.
 type Tensor struct {
-	c libtch.Ctensor
-	s *Scope
+	c      libtch.Ctensor
+	s      *Scope
+	packed *packing // set by KeepPacked
 }
 
 // libtorch's codes for element types.
 const (
 	sameType  = -1
+	int8Type  = 1
+	int32Type = 3
 	int64Type = 4
 	halfType  = 5
 	floatType = 6
@@ -89,7 +92,12 @@ func (t Tensor) IsZero() bool { return t.c == nil }
 func (t Tensor) Keep() Tensor { return Tensor{c: libtch.AtShallowClone(t.handle())} }
 
 // Free releases a kept tensor.
-func (t Tensor) Free() { libtch.AtFree(t.c) }
+func (t Tensor) Free() {
+	libtch.AtFree(t.c)
+	if t.packed != nil {
+		t.packed.free()
+	}
+}
 
 // handle guards libtorch from a null pointer, which would end the process.
 func (t Tensor) handle() libtch.Ctensor {
