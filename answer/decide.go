@@ -27,6 +27,9 @@ func (r ranked) public() Reading {
 // fill gives an answer the values of a reading.
 func (s *Service) fill(ctx context.Context, a *Answer, q *linker.Question, r ranked, run execution) {
 	a.Source, a.Reading, a.Links = KARL, r.public(), links(q, r.Reading)
+	if r.chains != nil {
+		a.Source, a.Path = GFC, pathOf(q, r.chains)
+	}
 	a.Query, a.Values, a.Partial, a.ExecutedOn, a.Unit = run.query, run.Values, run.Partial, run.on, r.Unit.Symbol
 	for i, action := range r.Actions {
 		if action.Loose && action.Item.IRI != "" {
@@ -45,7 +48,7 @@ func (s *Service) fill(ctx context.Context, a *Answer, q *linker.Question, r ran
 	if !number.IsZero() && (name.Chance() <= 0.5 || !number.Overlaps(name)) {
 		a.Notes = append(a.Notes, fmt.Sprintf("“%s” is not part of this reading.", number.In(q.Text)))
 	}
-	if s.graphs.Endpoint != nil && run.on == "local" {
+	if s.graphs.Endpoint != nil && run.on == onLocal {
 		a.Notes = append(a.Notes, "The endpoint did not answer, so this comes from the local graph, which may be partial or out of date.")
 	}
 	if describes(r.Reading) {
@@ -55,12 +58,18 @@ func (s *Service) fill(ctx context.Context, a *Answer, q *linker.Question, r ran
 	}
 }
 
-// decline says why there is no answer. Executed says that the best reading was run, and found nothing.
-func (a *Answer) decline(q *linker.Question, readings []*nl2sparql.Reading, choices []ranked, executed bool) {
-	likeliest := ranked{Reading: slices.MaxFunc(readings, func(a, b *nl2sparql.Reading) int { return cmp.Compare(a.Score(), b.Score()) })}
+// decline says why there is no answer.
+func (t *turn) decline() {
+	a, q := t.answer, t.question
+	likeliest := ranked{Reading: &nl2sparql.Reading{Actions: []nl2sparql.Action{{Op: nl2sparql.OffTopic}}}}
+	if len(t.readings) > 0 {
+		likeliest.Reading = slices.MaxFunc(t.readings, func(a, b *nl2sparql.Reading) int { return cmp.Compare(a.Score(), b.Score()) })
+	} else if len(t.choices) > 0 {
+		likeliest = t.choices[0]
+	}
 	switch {
-	case executed:
-		a.Reason, likeliest = NoFact, choices[0]
+	case t.run.Result != nil: // the best reading was run, and found nothing
+		a.Reason, likeliest = NoFact, t.chosen
 	case likeliest.End() == nl2sparql.Foreign:
 		a.Reason = NotEnglish
 	case len(q.Names) > 0 && q.Names[0].Chance() > 0.5 && !slices.ContainsFunc(q.Candidates, func(c linker.Candidate) bool {
@@ -73,7 +82,7 @@ func (a *Answer) decline(q *linker.Question, readings []*nl2sparql.Reading, choi
 	case !answerable(likeliest.Reading):
 		a.Reason = NoFact
 	default:
-		a.Reason, likeliest = Unsure, choices[0]
+		a.Reason, likeliest = Unsure, t.choices[0]
 	}
 	a.Reading, a.Links = likeliest.public(), links(q, likeliest.Reading)
 }

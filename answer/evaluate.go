@@ -16,7 +16,8 @@ import (
 // trace is the way that a question went.
 type trace struct {
 	question *linker.Question
-	readings []*nl2sparql.Reading
+	readings []*nl2sparql.Reading // KARL's
+	choices  []ranked
 }
 
 // Outcome is what became of one question of a file.
@@ -73,6 +74,10 @@ func (s *Service) Evaluate(ctx context.Context, question dataset.Question, reaso
 }
 
 func (a *Answer) stage(question dataset.Question) string {
+	readings := slices.Clone(a.trace.readings)
+	for _, r := range a.trace.choices {
+		readings = append(readings, r.Reading)
+	}
 	switch {
 	case len(question.Answers) == 0:
 		return "decide"
@@ -84,7 +89,7 @@ func (a *Answer) stage(question dataset.Question) string {
 		return "link"
 	case a.Source != None && query.Equal(a.Query, question.Query):
 		return "execute"
-	case !slices.ContainsFunc(a.trace.readings, func(r *nl2sparql.Reading) bool {
+	case !slices.ContainsFunc(readings, func(r *nl2sparql.Reading) bool {
 		return r.Query != nil && r.Query.Form == question.Query.Form && sameSet(iris(gist(r.Query)), iris(gist(question.Query)))
 	}):
 		return "decode"

@@ -18,25 +18,30 @@ type execution struct {
 	on    string // as Answer.ExecutedOn
 }
 
+// The values of Answer.ExecutedOn.
+const onLocal, onEndpoint = "local", "endpoint"
+
+func (e execution) found() bool { return e.Result != nil && len(e.Values) > 0 }
+
 // Run evaluates a query on the endpoint or, where there is none or it fails, on the local graph.
 func (s *Service) Run(ctx context.Context, q *query.Query) (*graph.Result, error) {
-	run, err := s.run(ctx, q)
+	run, err := s.graphs.run(ctx, q)
 	return run.Result, err
 }
 
-func (s *Service) run(ctx context.Context, q *query.Query) (execution, error) {
-	if s.graphs.Endpoint == nil {
-		result, err := s.graphs.Local.Run(ctx, q)
-		return execution{result, q, "local"}, err
+func (g Graphs) run(ctx context.Context, q *query.Query) (execution, error) {
+	if g.Endpoint == nil {
+		result, err := g.Local.Run(ctx, q)
+		return execution{result, q, onLocal}, err
 	}
-	result, err := s.graphs.Endpoint.Run(ctx, q)
-	if s.graphs.Local != nil && (errors.Is(err, graph.ErrUnavailable) || errors.Is(err, graph.ErrTooCostly)) {
+	result, err := g.Endpoint.Run(ctx, q)
+	if g.Local != nil && (errors.Is(err, graph.ErrUnavailable) || errors.Is(err, graph.ErrTooCostly)) {
 		// The local graph may be only a part of the endpoint's, so its finding nothing is no answer.
-		if local, failure := s.graphs.Local.Run(ctx, q); failure == nil && finds(q, local) {
-			return execution{local, q, "local"}, nil
+		if local, failure := g.Local.Run(ctx, q); failure == nil && finds(q, local) {
+			return execution{local, q, onLocal}, nil
 		}
 	}
-	return execution{result, q, "endpoint"}, err
+	return execution{result, q, onEndpoint}, err
 }
 
 // finds reports whether a query's pattern has a solution: the result is not empty, "no" or a count of 0.
@@ -46,17 +51,17 @@ func finds(q *query.Query, result *graph.Result) bool {
 }
 
 // execute runs a reading.
-func (s *Service) execute(ctx context.Context, r *nl2sparql.Reading) (execution, error) {
+func (g Graphs) execute(ctx context.Context, r *nl2sparql.Reading) (execution, error) {
 	q := r.Query
 	if r.Inner != nil {
-		inner, err := s.run(ctx, r.Inner)
+		inner, err := g.run(ctx, r.Inner)
 		if err != nil || len(inner.Values) == 0 {
 			return inner, err
 		}
 		q = q.Clone()
 		q.Where.Values = append(q.Where.Values, query.Values{Var: r.Inner.Target, Terms: reply(inner.Values).Answers})
 	}
-	return s.run(ctx, presentable(q))
+	return g.run(ctx, presentable(q))
 }
 
 // presentable names the answer's variable.
@@ -81,7 +86,7 @@ func (s *Service) revive(ctx context.Context, readings []*nl2sparql.Reading) err
 	for _, r := range readings {
 		if tried < maxRevived && r.Query != nil && !answerable(r) && r.Score() > best {
 			tried++
-			run, err := s.execute(ctx, r)
+			run, err := s.graphs.execute(ctx, r)
 			if err != nil {
 				return err
 			}

@@ -1,6 +1,7 @@
 package answer
 
 import (
+	"maps"
 	"math"
 	"regexp"
 	"slices"
@@ -21,12 +22,21 @@ func (f features) flag(name string, b bool) {
 	}
 }
 
-// cues are words that ask for an operator. A reading with none of those operators may have dropped a condition.
-var cues = []struct {
+// with returns the features together with more.
+func (f features) with(more features) features {
+	all := maps.Clone(f)
+	maps.Copy(all, more)
+	return all
+}
+
+// cue is words that ask for an operator. A reading with none of those operators may have dropped a condition.
+type cue struct {
 	name  string
 	words *regexp.Regexp
 	ops   []nl2sparql.Op
-}{
+}
+
+var cues = []cue{
 	{"dropped_negation", regexp.MustCompile(`\b(not|never|without|except|excluding|besides|neither|apart from|other than|(do|does|did|is|are|was|were|has|have)nt)\b`),
 		[]nl2sparql.Op{nl2sparql.Without, nl2sparql.Except, nl2sparql.Lacks, nl2sparql.AtMost, nl2sparql.AtLeast}},
 	{"dropped_superlative", regexp.MustCompile(`\b(most|least|fewest|(high|low|tall|long|short|larg|bigg|small|old|young|new|lat|earli|deep|heavi|light|cheap|rich|fast|wid)est)\b`),

@@ -66,6 +66,26 @@ func FitRanker(from Ranker, stiffness float64, trials []Trial) (Ranker, error) {
 	return k, nil
 }
 
+// FitFallback is FitRanker for GFC's two rankers. KARL's, k, has been fitted.
+func FitFallback(from Fallback, k Ranker, stiffness float64, trials []Trial) (fitted *Fallback, err error) {
+	alone, second := slices.Clone(trials), slices.Clone(trials)
+	for i, t := range trials {
+		choices := k.rank(t.readings)
+		alone[i].readings, second[i].readings = t.paths, after(t.paths, t.decoded, choices)
+		if len(choices) > 0 && choices[0].confidence >= doubt {
+			second[i].Weight *= unaskedWeight
+		}
+	}
+	if from.Alone, err = FitRanker(from.Alone, stiffness, alone); err != nil {
+		return nil, err
+	}
+	from.Ranker, err = FitRanker(from.Ranker, stiffness, second)
+	return &from, err
+}
+
+// unaskedWeight is what a question counts in GFC's fit when KARL is sure of it, and GFC is asked only in an outage.
+const unaskedWeight = 0.3
+
 // softmaxTrial is a trial as vectors. Its first option is "none of these".
 type softmaxTrial struct {
 	weight  float64

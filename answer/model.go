@@ -6,9 +6,11 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+	"strings"
 
 	"github.com/zeebo/xxh3"
 
+	"karl/gfc"
 	"karl/graph"
 	"karl/internal/bert"
 	"karl/internal/nn"
@@ -18,7 +20,8 @@ import (
 )
 
 // modelFormat is the version of the model file: safetensors, with a Header and a checksum among its metadata.
-const modelFormat = 1
+// Format 1 is the same without a Fallback.
+const modelFormat = 2
 
 const headerEntry, formatEntry, checksumEntry = "karl", "format", "checksum"
 
@@ -27,7 +30,21 @@ type Header struct {
 	Encoder    string // a name on the Hugging Face hub, or a folder
 	Translator nl2sparql.Config
 	Ranker     Ranker
-	Trained    []uint32 // the sorted fingerprints of the questions from files that it was trained on
+	Fallback   *Fallback `json:",omitempty"` // nil where the model has no GFC
+	Trained    []uint32  // the sorted fingerprints of the questions from files that it was trained on
+}
+
+// Fallback is all of a model's GFC but its weights.
+type Fallback struct {
+	gfc.Config
+	// The rankers of its readings: after KARL, with what that made of the question, and without it.
+	// They answer at the threshold of KARL's.
+	Ranker, Alone Ranker
+}
+
+// PriorFallback returns a GFC's shape with the rankers that a fit starts from.
+func PriorFallback(config gfc.Config) Fallback {
+	return Fallback{config, priorPathRanker(), priorPathRanker()}
 }
 
 // Model is everything that is learned. It is safe for concurrent use.
@@ -39,8 +56,9 @@ type Model struct {
 	Labels     *schema.Labels
 	Tagger     *linker.Tagger
 	Translator *nl2sparql.Model
+	GFC        *gfc.Model // nil without a Fallback
 
-	TaggerParams, TranslatorParams *nn.Params
+	TaggerParams, TranslatorParams, GFCParams *nn.Params
 }
 
 // NewModel makes an untrained model.
@@ -60,7 +78,43 @@ func (m *Model) build(encoder *bert.Model, params func(construct func(nn.Builder
 	m.TranslatorParams, err = params(func(b nn.Builder) {
 		m.Translator = nl2sparql.New(b.In("translator"), m.Header.Translator, encoder)
 	})
+	if err == nil && m.Fallback != nil {
+		m.GFCParams, err = params(m.constructGFC)
+	}
 	return err
+}
+
+func (m *Model) constructGFC(b nn.Builder) {
+	m.GFC = gfc.New(b.In("gfc"), m.Fallback.Config, m.BERT, m.Header.Translator.Relations)
+}
+
+// AddGFC gives the model a new GFC, in place of any that it has. The weights that are named and shaped as the
+// translator's, which are those that read BERT and score relations, start as those; the rest are random.
+func (m *Model) AddGFC(config gfc.Config, seed uint64) error {
+	fallback, file := PriorFallback(config), nn.NewFile()
+	m.Fallback = &fallback
+	random, err := nn.Init(m.BERT.Device, seed, m.constructGFC)
+	if err != nil {
+		return err
+	}
+	defer random.Free()
+	if err := errors.Join(random.Save(file), m.TranslatorParams.Save(file)); err != nil {
+		return err
+	}
+	for name, array := range file.Arrays {
+		if part, ok := strings.CutPrefix(name, "gfc."); ok && slices.Equal(file.Arrays["translator."+part].Shape, array.Shape) {
+			file.Arrays[name] = file.Arrays["translator."+part]
+		}
+	}
+	if m.GFCParams != nil {
+		m.GFCParams.Free()
+	}
+	m.GFCParams, err = nn.Load(m.BERT.Device, file, m.constructGFC)
+	return err
+}
+
+func (m *Model) params() []*nn.Params {
+	return slices.DeleteFunc([]*nn.Params{m.TaggerParams, m.TranslatorParams, m.GFCParams}, func(p *nn.Params) bool { return p == nil })
 }
 
 // LoadModel reads the content of the model file called name, and opens its encoder: the given one or, where that is
@@ -107,8 +161,8 @@ func (m *Model) readHeader(data []byte) (*nn.File, error) {
 	if err := file.Get(formatEntry, &format); err != nil {
 		return nil, errors.New("it is not a karl model")
 	}
-	if format != modelFormat {
-		return nil, fmt.Errorf("it has format %d, and this karl reads format %d", format, modelFormat)
+	if format < 1 || format > modelFormat {
+		return nil, fmt.Errorf("it has format %d, and this karl reads formats 1 to %d", format, modelFormat)
 	}
 	m.Version = file.Meta[checksumEntry]
 	if delete(file.Meta, checksumEntry); checksum(file) != m.Version {
@@ -122,7 +176,11 @@ func (m *Model) Encode(catalog *schema.Catalog) ([]byte, error) {
 	file := nn.NewFile()
 	file.Put(formatEntry, modelFormat)
 	file.Put(headerEntry, m.Header)
-	if err := errors.Join(m.TaggerParams.Save(file), m.TranslatorParams.Save(file), m.Labels.Save(file, catalog)); err != nil {
+	err := m.Labels.Save(file, catalog)
+	for _, p := range m.params() {
+		err = errors.Join(err, p.Save(file))
+	}
+	if err != nil {
 		return nil, err
 	}
 	file.Meta[checksumEntry] = checksum(file)
@@ -142,8 +200,9 @@ func (m *Model) WasTrainedOn(question string) bool {
 
 // Free releases the weights, but not the encoder's, which a model from Reload shares.
 func (m *Model) Free() {
-	m.TaggerParams.Free()
-	m.TranslatorParams.Free()
+	for _, p := range m.params() {
+		p.Free()
+	}
 }
 
 // Close releases the weights, the encoder's too.

@@ -1,12 +1,12 @@
 package answer
 
 import (
-	"cmp"
 	"maps"
 	"math"
 	"reflect"
 	"slices"
 
+	"karl/gfc"
 	"karl/linker"
 	"karl/nl2sparql"
 )
@@ -28,10 +28,20 @@ func PriorRanker() Ranker {
 	}}
 }
 
+// priorPathRanker is PriorRanker for GFC's readings.
+func priorPathRanker() Ranker {
+	k := PriorRanker()
+	maps.Copy(k.Weights, map[string]float64{
+		"bias": 2, "relations": 0.3, "unguided": 0.4, "rivals_ahead": -0.5, "karl_refuses": -4, "karl_goes_beyond": -3,
+	})
+	return k
+}
+
 // ranked is a reading that should have an answer.
 type ranked struct {
 	*nl2sparql.Reading
 	features features
+	chains   []*gfc.Chain // where GFC found it
 	// confidence is the chance that its answer is right, that of the readings with the same answer included.
 	confidence float64
 }
@@ -41,10 +51,12 @@ func answerable(r *nl2sparql.Reading) bool {
 	return r.Query != nil && !r.Unknown && (!r.Empty || r.End() != nl2sparql.Select)
 }
 
+// noScore is the score where there is no such reading, and the least that counts.
+const noScore = -20.0
+
 // bestScores returns the score of the likeliest reading that is answerable, and of the likeliest that is not.
 func bestScores(readings []*nl2sparql.Reading) (found, lost float64) {
-	const none = -20.0 // the score where there is no such reading, and the least that counts
-	found, lost = none, none
+	found, lost = noScore, noScore
 	for _, r := range readings {
 		if answerable(r) {
 			found = max(found, r.Score())
@@ -79,7 +91,6 @@ func (k Ranker) rank(all []ranked) []ranked {
 		all[i].confidence = math.Exp(score)
 		total += all[i].confidence
 	}
-	byConfidence := func(a, b ranked) int { return cmp.Compare(b.confidence, a.confidence) }
 	slices.SortStableFunc(all, byConfidence)
 	var distinct []ranked
 	for _, r := range all {

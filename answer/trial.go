@@ -8,6 +8,7 @@ import (
 
 	"karl/dataset"
 	"karl/graph"
+	"karl/nl2sparql"
 	"karl/query"
 )
 
@@ -15,7 +16,9 @@ import (
 type Trial struct {
 	Weight     float64
 	Answerable bool // the graph has the gold answer
-	readings   []ranked
+	decoded    []*nl2sparql.Reading
+	readings   []ranked // KARL's
+	paths      []ranked // GFC's
 	scores     map[*query.Query]float64
 }
 
@@ -42,14 +45,20 @@ func (s *Service) Try(ctx context.Context, question dataset.Question) (Trial, er
 		return Trial{}, err
 	}
 	t := Trial{Weight: 1, Answerable: len(question.Answers) > 0, scores: map[*query.Query]float64{}}
-	q, readings, err := s.understand(ctx, Request{Question: question.Text})
+	q, err := s.link(ctx, Request{Question: question.Text})
 	if errors.Is(err, ErrBadQuestion) {
 		return t, nil
 	} else if err != nil {
 		return t, err
 	}
-	t.readings = s.contenders(q, readings)
-	for _, r := range t.readings {
+	if t.decoded, err = s.translate(ctx, q); err != nil {
+		return t, err
+	}
+	t.readings = s.contenders(q, t.decoded)
+	if t.paths, err = s.walk(ctx, q); err != nil && !errors.Is(err, graph.ErrTooCostly) {
+		return t, err
+	}
+	for _, r := range slices.Concat(t.readings, t.paths) {
 		if !t.Answerable {
 			// The graph may have the very fact under the gold relation's twin.
 			if question.Query != nil && !r.Empty && query.Equal(gist(r.Query), gist(question.Query)) {
@@ -57,7 +66,7 @@ func (s *Service) Try(ctx context.Context, question dataset.Question) (Trial, er
 			}
 			continue
 		}
-		run, err := s.execute(ctx, r.Reading)
+		run, err := s.graphs.execute(ctx, r.Reading)
 		if err == nil {
 			t.scores[r.Query] = dataset.Score(question, reply(run.Values)).Answers.F1()
 		} else if !errors.Is(err, graph.ErrTooCostly) {
@@ -78,7 +87,11 @@ func (s *Service) TryLacking(ctx context.Context, question dataset.Question) (Tr
 			}
 		}
 	}
-	return (&Service{Model: s.Model, Catalog: s.Catalog, graphs: s.graphs, guide: without}).Try(ctx, question)
+	t, err := (&Service{Model: s.Model, Catalog: s.Catalog, graphs: s.graphs, guide: without, reasoner: s.reasoner}).Try(ctx, question)
+	t.paths = slices.DeleteFunc(t.paths, func(r ranked) bool {
+		return slices.ContainsFunc(r.Actions, func(a nl2sparql.Action) bool { return a.Item != nil && plainName(a.Item.IRI) == without.relation })
+	})
+	return t, err
 }
 
 // lacking is a graph whose probes do not find one relation, or its twins.
@@ -123,4 +136,21 @@ func (t Trial) Outcome(k Ranker) (confidence, f1 float64) {
 		return best[0].confidence, t.scores[best[0].Query]
 	}
 	return 0, 0
+}
+
+// OutcomeOfBoth is Outcome where GFC is asked after KARL.
+func (t Trial) OutcomeOfBoth(k Ranker, fallback *Fallback) (confidence, f1 float64) {
+	choices := k.rank(t.readings)
+	paths := fallback.Ranker.rank(after(t.paths, t.decoded, choices))
+	if len(paths) > 0 && (len(choices) == 0 || overrules(paths[0], choices[0]) ||
+		choices[0].confidence < k.Threshold && paths[0].confidence >= k.Threshold) {
+		return paths[0].confidence, t.scores[paths[0].Query]
+	}
+	return t.Outcome(k)
+}
+
+// OutcomeOfGFC is Outcome for GFC alone.
+func (t Trial) OutcomeOfGFC(fallback *Fallback) (confidence, f1 float64) {
+	t.readings = t.paths
+	return t.Outcome(fallback.Alone)
 }

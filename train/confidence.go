@@ -23,7 +23,7 @@ const (
 
 // Confidence fits a model's ranker to o.Dev, logs how well it does where cross-fitted, and writes the model to o.Out.
 func Confidence(ctx context.Context, model *answer.Model, o Options) error {
-	r := &run{Options: o, start: time.Now()}
+	r := &run{Options: o, model: model, start: time.Now()}
 	service, err := answer.NewService(ctx, model, answer.Graphs{Local: o.Graph})
 	if err != nil {
 		return err
@@ -38,7 +38,7 @@ func Confidence(ctx context.Context, model *answer.Model, o Options) error {
 		return err
 	}
 
-	var rankers [folds + 1]answer.Ranker // each without one fold, and the last with all
+	var rankers [folds + 1]answer.Header // each without one fold, and the last with all
 	err = r.each(ctx, "fitting", len(rankers), func(fold int) (err error) {
 		others := slices.Clone(written)
 		for i, trial := range dev {
@@ -46,24 +46,33 @@ func Confidence(ctx context.Context, model *answer.Model, o Options) error {
 				others = append(others, trial)
 			}
 		}
-		rankers[fold], err = answer.FitRanker(answer.PriorRanker(), 1, others)
+		fitted := &rankers[fold]
+		if fitted.Ranker, err = answer.FitRanker(answer.PriorRanker(), 1, others); err == nil && model.Fallback != nil {
+			fitted.Fallback, err = answer.FitFallback(answer.PriorFallback(model.Fallback.Config), fitted.Ranker, 1, others)
+		}
 		return err
 	})
 	if err != nil {
 		return err
 	}
-	r.logCrossFit(dev, rankers[:folds])
-	model.Ranker = rankers[folds]
-	return save(service, o.Out)
+	model.Ranker, model.Fallback = rankers[folds].Ranker, rankers[folds].Fallback
+	r.logCrossFit("KARL", dev, func(t answer.Trial, fold int) (float64, float64) { return t.Outcome(rankers[fold].Ranker) })
+	if model.Fallback != nil {
+		r.logCrossFit("GFC", dev, func(t answer.Trial, fold int) (float64, float64) { return t.OutcomeOfGFC(rankers[fold].Fallback) })
+		r.logCrossFit("both", dev, func(t answer.Trial, fold int) (float64, float64) {
+			return t.OutcomeOfBoth(rankers[fold].Ranker, rankers[fold].Fallback)
+		})
+	}
+	return save(model, service.Catalog, o.Out)
 }
 
 // logCrossFit scores each dev question with the ranker that was fitted without it.
-func (r *run) logCrossFit(dev []answer.Trial, rankers []answer.Ranker) {
+func (r *run) logCrossFit(reasoner string, dev []answer.Trial, outcome func(t answer.Trial, fold int) (confidence, f1 float64)) {
 	var guesses []answer.Guess
 	var f1, abstained, unanswerable float64
 	for i, trial := range dev {
-		confidence, score := trial.Outcome(rankers[i%folds])
-		answers := confidence >= rankers[i%folds].Threshold
+		confidence, score := outcome(trial, i%folds)
+		answers := confidence >= r.model.Ranker.Threshold
 		if trial.Answerable {
 			guesses = append(guesses, answer.Guess{Confidence: confidence, F1: score})
 		} else {
@@ -76,9 +85,9 @@ func (r *run) logCrossFit(dev []answer.Trial, rankers []answer.Ranker) {
 		}
 	}
 	c := answer.Calibrate(guesses)
-	r.logf("cross-fitted on %d answerable dev questions: Macro F1 %.3f, right in the confident half %.3f, calibration error %.3f",
-		len(guesses), f1/float64(max(len(guesses), 1)), c.ConfidentHalf, c.Error)
-	r.logf("cross-fitted on %.0f that the graph cannot answer: abstains on %.3f", unanswerable, abstained/max(unanswerable, 1))
+	r.logf("%s, cross-fitted on %d answerable dev questions: Macro F1 %.3f, right in the confident half %.3f, calibration error %.3f",
+		reasoner, len(guesses), f1/float64(max(len(guesses), 1)), c.ConfidentHalf, c.Error)
+	r.logf("%s, cross-fitted on %.0f that the graph cannot answer: abstains on %.3f", reasoner, unanswerable, abstained/max(unanswerable, 1))
 }
 
 type attempt func(context.Context, dataset.Question) (answer.Trial, error)

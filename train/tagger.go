@@ -17,19 +17,22 @@ import (
 // learns from those how far to trust it.
 const taggerEpochs, taggerRate = 2, 2e-3
 
-// trainTagger finds the names in the lessons, trains the tagger on them, and then tags every lesson.
-func (r *run) trainTagger(ctx context.Context) error {
+// findNames finds the names in the lessons, and drops those that lack one.
+func (r *run) findNames(ctx context.Context) error {
 	for _, c := range r.corpora {
 		if err := r.each(ctx, "finding names", len(c.lessons), func(i int) error { return c.lessons[i].locate(ctx, c.graph) }); err != nil {
 			return err
 		}
 		c.lessons = slices.DeleteFunc(c.lessons, func(l *lesson) bool { return l.names == nil })
 	}
-	all := r.lessons()
-	r.logf("%d questions name all of their entities", len(all))
-	err := r.train(ctx, loop{
+	r.logf("%d questions name all of their entities", len(r.lessons()))
+	return nil
+}
+
+func (r *run) trainTagger(ctx context.Context) error {
+	return r.train(ctx, loop{
 		name: "tagger", params: r.model.TaggerParams, rate: taggerRate, epochs: taggerEpochs,
-		groups: [][]*lesson{slices.DeleteFunc(slices.Clone(all), func(l *lesson) bool { return l.Query == nil })},
+		groups: [][]*lesson{slices.DeleteFunc(r.lessons(), func(l *lesson) bool { return l.Query == nil })},
 		loss: func(s *torch.Scope, batch []*lesson, noise *nn.Noise) torch.Tensor {
 			names := make([][]linker.Span, len(batch))
 			for i, l := range batch {
@@ -38,9 +41,11 @@ func (r *run) trainTagger(ctx context.Context) error {
 			return r.model.Tagger.Loss(s, textsOf(batch), names, noise)
 		},
 	})
-	if err != nil {
-		return err
-	}
+}
+
+// tag gives every lesson the tagger's spans.
+func (r *run) tag(ctx context.Context) error {
+	all := r.lessons()
 	slices.SortStableFunc(all, func(a, b *lesson) int { return len(a.text.Tokens) - len(b.text.Tokens) })
 	batches := slices.Collect(slices.Chunk(all, batchSize))
 	return r.each(ctx, "tagging", len(batches), func(i int) error {

@@ -19,6 +19,7 @@ import (
 	"karl/graph"
 	"karl/internal/bert"
 	"karl/nl2sparql"
+	"karl/schema"
 	"karl/vectorspace"
 )
 
@@ -86,7 +87,7 @@ func KARL(ctx context.Context, o Options) error {
 		}
 	}
 	r.model.Trained = slices.Compact(slices.Sorted(slices.Values(r.model.Trained)))
-	for _, stage := range []func(context.Context) error{r.read, r.trainTagger, r.teach, r.trainTranslator} {
+	for _, stage := range []func(context.Context) error{r.read, r.findNames, r.trainTagger, r.tag, r.teach, r.trainTranslator} {
 		if err := stage(ctx); err != nil {
 			return err
 		}
@@ -106,9 +107,9 @@ func KARL(ctx context.Context, o Options) error {
 	return Confidence(ctx, best, o)
 }
 
-// save writes a service's model.
-func save(s *answer.Service, path string) error {
-	data, err := s.Model.Encode(s.Catalog)
+// save writes a model, with the labels of a catalog.
+func save(model *answer.Model, catalog *schema.Catalog, path string) error {
+	data, err := model.Encode(catalog)
 	if err != nil {
 		return err
 	}

@@ -124,7 +124,7 @@ func (r *run) trainTranslator(ctx context.Context) error {
 				return err
 			}
 			state.BestF1 = max(state.BestF1, f1)
-			return save(service, r.Out)
+			return save(r.model, service.Catalog, r.Out)
 		},
 	})
 }

@@ -18,6 +18,7 @@ import (
 
 type trainCmd struct {
 	Karl       trainKARLCmd       `cmd:"" help:"Train the linker, the translator and the confidence."`
+	Fallback   trainFallbackCmd   `cmd:"" help:"Train the GFC that a model falls back on, and the confidence."`
 	Confidence trainConfidenceCmd `cmd:"" help:"Fit only the confidence of a trained model."`
 }
 
@@ -56,7 +57,8 @@ func (f trainFlags) options(ctx context.Context) (train.Options, error) {
 	return o, err
 }
 
-type trainKARLCmd struct {
+// lessonFlags say what a model is to learn from.
+type lessonFlags struct {
 	trainFlags
 	Questions []string `arg:"" optional:"" help:"Files of questions with their queries: QALD, LC-QuAD or NSpM."`
 	Templates string   `placeholder:"FILE" help:"DBNQA's templates, to fill in from the graph."`
@@ -64,37 +66,47 @@ type trainKARLCmd struct {
 	Swapped   int      `default:"3000" help:"How many questions to make by swapping the entities of those given."`
 	Sample    int      `default:"2000" help:"How many questions to write from the sample graph."`
 	PerWorld  int      `default:"144" help:"How many to write from each made-up graph."`
-	From      string   `placeholder:"PATH" help:"Go on from this model, or from \"shipped\", and not from random weights."`
-	Encoder   string   `placeholder:"NAME" help:"A BERT checkpoint: its name on the Hugging Face hub, or a folder. Default: ${encoder}, or that of --from."`
-	Fusion    bool     `default:"true" negatable:"" help:"Attend to BERT's states."`
-	Reward    string   `placeholder:"VECTORS" help:"Weight the loss by the vector-space reward, with these GloVe vectors: a file, or a name such as ${glove}."`
-	Epochs    int      `default:"5" help:"Passes over the questions."`
-	Rate      float64  `default:"0.0015" help:"The highest learning rate."`
 }
 
-func (c trainKARLCmd) Run(ctx context.Context) error {
-	if c.Epochs < 1 || c.Rate <= 0 || min(c.Filled, c.Swapped, c.Sample, c.PerWorld) < 0 {
-		return errors.New("--epochs and --rate must be above 0, and no number of questions below it")
+func (c lessonFlags) lessons(ctx context.Context, epochs int, rate float64) (train.Options, error) {
+	if epochs < 1 || rate <= 0 || min(c.Filled, c.Swapped, c.Sample, c.PerWorld) < 0 {
+		return train.Options{}, errors.New("--epochs and --rate must be above 0, and no number of questions below it")
 	}
 	o, err := c.options(ctx)
 	if err != nil {
-		return err
+		return o, err
 	}
-	o.Filled, o.Swapped, o.Sample, o.PerWorld, o.Epochs, o.Rate = c.Filled, c.Swapped, c.Sample, c.PerWorld, c.Epochs, c.Rate
-	o.Config = nl2sparql.DefaultConfig()
-	o.Config.Fused = c.Fusion
+	o.Filled, o.Swapped, o.Sample, o.PerWorld, o.Epochs, o.Rate = c.Filled, c.Swapped, c.Sample, c.PerWorld, epochs, rate
 	for _, path := range c.Questions {
 		questions, err := dataset.Load(path)
 		if err != nil {
-			return err
+			return o, err
 		}
 		o.Questions = append(o.Questions, questions)
 	}
 	if c.Templates != "" {
-		if o.Templates, err = dataset.LoadTemplates(c.Templates); err != nil {
-			return err
-		}
+		o.Templates, err = dataset.LoadTemplates(c.Templates)
 	}
+	return o, err
+}
+
+type trainKARLCmd struct {
+	lessonFlags
+	From    string  `placeholder:"PATH" help:"Go on from this model, or from \"shipped\", and not from random weights."`
+	Encoder string  `placeholder:"NAME" help:"A BERT checkpoint: its name on the Hugging Face hub, or a folder. Default: ${encoder}, or that of --from."`
+	Fusion  bool    `default:"true" negatable:"" help:"Attend to BERT's states."`
+	Reward  string  `placeholder:"VECTORS" help:"Weight the loss by the vector-space reward, with these GloVe vectors: a file, or a name such as ${glove}."`
+	Epochs  int     `default:"5" help:"Passes over the questions."`
+	Rate    float64 `default:"0.0015" help:"The highest learning rate."`
+}
+
+func (c trainKARLCmd) Run(ctx context.Context) error {
+	o, err := c.lessons(ctx, c.Epochs, c.Rate)
+	if err != nil {
+		return err
+	}
+	o.Config = nl2sparql.DefaultConfig()
+	o.Config.Fused = c.Fusion
 	if c.Reward != "" {
 		vectors, err := glove.Load(ctx, c.Reward, filepath.Join(c.DataDir, "glove"), os.Stderr)
 		if err != nil {
