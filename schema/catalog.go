@@ -45,26 +45,20 @@ func NewCatalog(ctx context.Context, g graph.Graph, labels *Labels, familiar []g
 	}
 	c.rare, _ = lru.New[string, *Item](rememberedLabels) // fails only for a size below 1
 
-	listed, ofDBpedia := slices.Clone(described.Relations[:min(len(described.Relations), maxRelations)]), 0
-	for _, r := range described.Relations {
-		if c.declared[r.IRI] = r; strings.HasPrefix(r.IRI, query.DBO) || strings.HasPrefix(r.IRI, query.DBP) {
-			ofDBpedia++
-		}
-	}
-	if 2*ofDBpedia > len(described.Relations) {
-		for _, r := range familiar {
-			listed = append(listed, cmp.Or(c.declared[r.IRI], r))
-		}
-	}
+	superseded := labels.superseded(described)
+	listed, likeDBpedia := c.list(described.Relations, familiar)
 	relations, classes := []*Item{newItem(graph.Relation{})}, []*Item{newItem(graph.Relation{})}
 	for _, r := range listed {
-		if c.relations[r.IRI] == nil {
-			c.relations[r.IRI] = newItem(r)
+		if c.relations[r.IRI] == nil && (r.Count > 0 || !superseded[r.IRI]) {
+			c.relations[r.IRI] = labels.item(r)
 			relations = append(relations, c.relations[r.IRI])
 		}
 	}
 	for _, class := range described.Classes[:min(len(described.Classes), maxClasses)] {
-		item := newItem(graph.Relation{IRI: class.IRI, Label: class.Label, Count: class.Count})
+		if class.Count == 0 && superseded[class.IRI] {
+			continue
+		}
+		item := labels.item(graph.Relation{IRI: class.IRI, Label: class.Label, Count: class.Count})
 		item.Parents, item.Implicit = class.Parents, class.Implicit
 		classes, c.classes[class.IRI], c.named[item.words] = append(classes, item), item, cmp.Or(c.named[item.words], item)
 		stems := strings.Join(item.Stems, " ")
@@ -76,6 +70,11 @@ func NewCatalog(ctx context.Context, g graph.Graph, labels *Labels, familiar []g
 	if err := c.embed(ctx, slices.Concat(relations, classes)); err != nil {
 		return nil, err
 	}
+	if likeDBpedia {
+		if relations, err = c.findHeirs(ctx, g, relations, familiar); err != nil {
+			return nil, err
+		}
+	}
 	if len(relations) <= SmallSchema {
 		if err := c.findAmounts(ctx, g, relations[1:]); err != nil {
 			return nil, err
@@ -83,8 +82,26 @@ func NewCatalog(ctx context.Context, g graph.Graph, labels *Labels, familiar []g
 	}
 	c.Relations, c.Classes = NewTable(relations), NewTable(classes)
 	return c, torch.Run(torch.Mode{Device: labels.encoder.Device}, func(s *torch.Scope) {
-		c.Relations.keys, c.Classes.keys = c.Relations.ownKeys(s).Keep(), c.Classes.ownKeys(s).Keep()
+		c.Relations.keys, c.Classes.keys = c.Relations.ownKeys(s).KeepPacked(torch.Half), c.Classes.ownKeys(s).KeepPacked(torch.Half)
 	})
+}
+
+// list returns the relations for the table, some more than once, and whether most of the graph's are DBpedia's.
+func (c *Catalog) list(relations, familiar []graph.Relation) (listed []graph.Relation, likeDBpedia bool) {
+	ofDBpedia := 0
+	for _, r := range relations {
+		c.declared[r.IRI] = r
+		if known := c.labels.known(r.IRI); strings.HasPrefix(known, query.DBO) || strings.HasPrefix(known, query.DBP) {
+			ofDBpedia++
+		}
+	}
+	listed = slices.Clone(relations[:min(len(relations), maxRelations)])
+	if likeDBpedia = 2*ofDBpedia > len(relations); likeDBpedia {
+		for _, r := range familiar {
+			listed = append(listed, cmp.Or(c.declared[r.IRI], r))
+		}
+	}
+	return listed, likeDBpedia
 }
 
 func (c *Catalog) embed(ctx context.Context, items []*Item) error {
@@ -108,7 +125,7 @@ func (c *Catalog) Resolve(ctx context.Context, iris []string, items map[string]*
 	for _, iri := range iris {
 		if items[iri] = cmp.Or(items[iri], c.relations[iri]); items[iri] == nil {
 			if items[iri], _ = c.rare.Get(iri); items[iri] == nil {
-				items[iri] = newItem(cmp.Or(c.declared[iri], graph.Relation{IRI: iri, Label: graph.Words(iri)}))
+				items[iri] = c.labels.item(cmp.Or(c.declared[iri], graph.Relation{IRI: iri, Label: graph.Words(iri)}))
 				unmet = append(unmet, items[iri])
 			}
 		}

@@ -13,23 +13,25 @@ import (
 type Item struct {
 	graph.Relation // a class has only the IRI, the label and the count
 
-	Unit graph.Unit // a relation's, which its Label no longer names
+	Known string     // the IRI that the model knows it by: its own, or the one that it had before a rename
+	Unit  graph.Unit // a relation's, which its Label no longer names
 	// Amount, if set, says that the relation's values only stand for numbers, as a price does, and leads to those.
 	Amount   *Item
 	Parents  []string // a class's
 	Implicit bool     // as in graph.Class
 	Stems    []string
 
-	words string    // the label as it is embedded
-	key   []float32 // meaning, wording, traits
-	depth int       // a class's number of ancestors
+	synonym []string  // the stems of its new label, where Stems are those of the one before a rename
+	words   string    // the label as it is embedded
+	key     []float32 // meaning, wording, traits
+	depth   int       // a class's number of ancestors
 }
 
 // Traits is the number of features that follow the two vectors in an item's key.
 const Traits = 8
 
 func newItem(r graph.Relation) *Item {
-	item := &Item{Relation: r}
+	item := &Item{Relation: r, Known: r.IRI}
 	if r.Values != graph.Dates {
 		item.Label, item.Unit = graph.SplitUnit(r.Label)
 	}
@@ -40,8 +42,8 @@ func newItem(r graph.Relation) *Item {
 func (item *Item) setKey(vectors []float32) {
 	item.key = slices.Concat(vectors, nn.Flags(
 		item.Values == graph.Entities, item.Values == graph.Numbers, item.Values == graph.Dates,
-		item.Values == graph.Texts, item.Unit.Symbol != "", strings.HasPrefix(item.IRI, query.DBP),
-		strings.Contains(strings.TrimPrefix(item.IRI, query.DBO), "/") && strings.HasPrefix(item.IRI, query.DBO),
+		item.Values == graph.Texts, item.Unit.Symbol != "", strings.HasPrefix(item.Known, query.DBP),
+		strings.Contains(strings.TrimPrefix(item.Known, query.DBO), "/") && strings.HasPrefix(item.Known, query.DBO),
 		item.IRI == "",
 	))
 }
@@ -59,14 +61,18 @@ func (item *Item) Similarity(other *Item) float32 { return dot(item.Meaning(), o
 func (item *Item) Twins(other *Item) bool { return item == other || item.name() == other.name() }
 
 func (item *Item) name() string {
-	return strings.TrimSuffix(strings.ToLower(item.IRI[strings.LastIndexAny(item.IRI, "/#:")+1:]), "s")
+	return strings.TrimSuffix(strings.ToLower(item.Known[strings.LastIndexAny(item.Known, "/#:")+1:]), "s")
 }
 
 // Covered returns the share of the label's stems that are among the given ones.
 func (item *Item) Covered(stems []string) float32 {
+	return max(covered(item.Stems, stems), covered(item.synonym, stems))
+}
+
+func covered(label, stems []string) float32 {
 	var n float32
-	for _, stem := range item.Stems {
+	for _, stem := range label {
 		n += nn.Flag(slices.Contains(stems, stem))
 	}
-	return n / float32(max(len(item.Stems), 1))
+	return n / float32(max(len(label), 1))
 }

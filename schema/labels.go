@@ -14,10 +14,11 @@ import (
 	"karl/internal/torch"
 )
 
-// Labels embeds labels, and remembers the most recent. It is safe for concurrent use.
+// Labels embeds labels, and remembers the most recent, and those from before a rename. It is safe for concurrent use.
 type Labels struct {
 	encoder  *bert.Model
 	meanings *lru.Cache[string, []float32]
+	aliases  map[string]Alias // by the present IRI
 }
 
 const rememberedLabels = 30_000
@@ -25,7 +26,7 @@ const rememberedLabels = 30_000
 // NewLabels returns an embedder that knows no label yet.
 func NewLabels(encoder *bert.Model) *Labels {
 	meanings, _ := lru.New[string, []float32](rememberedLabels) // fails only for a size below 1
-	return &Labels{encoder, meanings}
+	return &Labels{encoder, meanings, map[string]Alias{}}
 }
 
 // embed returns two unit vectors for each label, end to end: its meaning, which is the mean of BERT's last states,
@@ -66,9 +67,10 @@ func (l *Labels) embed(ctx context.Context, labels []string) ([][]float32, error
 	})
 }
 
-const labelsEntry = "labels"
+const labelsEntry, aliasesEntry = "labels", "aliases"
 
-// Save stores the meanings of a catalog's labels with a model, so that a start on a like graph need not compute them.
+// Save stores with a model the aliases, and the meanings of a catalog's labels, so that a start on a like graph need
+// not compute those.
 func (l *Labels) Save(f *nn.File, c *Catalog) error {
 	var labels []string
 	for _, item := range slices.Concat(c.Relations.Items, c.Classes.Items) {
@@ -85,6 +87,9 @@ func (l *Labels) Save(f *nn.File, c *Catalog) error {
 		meanings = append(meanings, vector[:l.encoder.Width]...)
 	}
 	f.Put(labelsEntry, labels)
+	if len(l.aliases) > 0 {
+		f.Put(aliasesEntry, l.aliases)
+	}
 	return torch.Run(torch.Mode{}, func(s *torch.Scope) {
 		f.Arrays[labelsEntry] = nn.ArrayOf(s.Floats(meanings, len(labels), l.encoder.Width), true)
 	})
@@ -95,6 +100,11 @@ func (l *Labels) Load(f *nn.File) error {
 	var labels []string
 	if err := f.Get(labelsEntry, &labels); err != nil {
 		return err
+	}
+	if _, renamed := f.Meta[aliasesEntry]; renamed {
+		if err := f.Get(aliasesEntry, &l.aliases); err != nil {
+			return err
+		}
 	}
 	width := l.encoder.Width
 	if shape := f.Arrays[labelsEntry].Shape; !slices.Equal(shape, []int{len(labels), width}) {
@@ -110,9 +120,18 @@ func (l *Labels) Load(f *nn.File) error {
 
 // Blend returns the unit mean of the items' meanings, or zeros for none.
 func Blend(items []*Item, width int) []float32 {
+	meanings := make([][]float32, len(items))
+	for i, item := range items {
+		meanings[i] = item.Meaning()
+	}
+	return unitSum(width, meanings...)
+}
+
+// unitSum adds the first width elements of some vectors, and scales the sum to length 1.
+func unitSum(width int, vectors ...[]float32) []float32 {
 	sum := make([]float32, width)
-	for _, item := range items {
-		for i, x := range item.Meaning() {
+	for _, vector := range vectors {
+		for i, x := range vector[:width] {
 			sum[i] += x
 		}
 	}

@@ -62,7 +62,7 @@ func (sc *Scorer) score(query, offsetQuery torch.Tensor, table *Table) torch.Ten
 	scores := query.Linear(table.ownKeys(s), torch.Tensor{}) // [rows, ways, items]
 	var columns, rows []int
 	for column, item := range table.Items {
-		if row, ok := sc.familiar[item.IRI]; ok {
+		if row, ok := sc.familiar[item.Known]; ok {
 			columns, rows = append(columns, column), append(rows, row)
 		}
 	}
