@@ -32,7 +32,12 @@ func Similarity(a, b Vector) float64 {
 }
 
 // Space turns terms and queries into vectors. It is safe for concurrent use.
-type Space struct{ words *glove.Vectors }
+type Space struct{ words wordVectors }
+
+type wordVectors interface {
+	Width() int
+	Vector(word string) []float32 // nil for a word that has none
+}
 
 // New returns the space of words, which must stay open while it is in use.
 func New(words *glove.Vectors) *Space { return &Space{words} }
