@@ -25,7 +25,7 @@ const MaxFileSize = 1 << 30
 // Load reads the questions at path, by its extension:
 //
 //	.json            QALD or LC-QuAD
-//	.txt, .tsv       MetaQA
+//	.txt, .tsv       MetaQA, WebQSP in the same form, or PathQuestion
 //	.en, .sparql     that one NSpM pair
 //	.zip, a folder   every NSpM pair inside
 //
@@ -59,7 +59,7 @@ func load(path string, folder bool) ([]Question, error) {
 	case ".json":
 		return readJSON(parent, name)
 	case ".txt", ".tsv":
-		return readMetaQA(parent, name)
+		return readTabbed(path)
 	case ".en", ".sparql":
 		return readPair(parent, name)
 	case ".zip":

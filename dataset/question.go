@@ -17,6 +17,11 @@ type Question struct {
 	HasAnswers bool
 	// Mentions gives, where known, the exact piece of Text that names each entity or literal of Query.
 	Mentions map[query.Term]string
+	// Topic names the entity that the path to the answers starts from, where the file marks it. It stands in Text at
+	// the byte offset TopicAt.
+	Topic   string
+	TopicAt int
+	Hops    int // the length of that path, or 0 where it is not known
 }
 
 // The kinds of question that must get no answer.

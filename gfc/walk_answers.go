@@ -37,10 +37,14 @@ func (w *Walk) mix(a []float32) (y *layer, at [][]int32) {
 	return y, at
 }
 
-// Answers returns up to n entities with the highest ŷ, the best first. The weights a are those of the hops.
-func (w *Walk) Answers(ctx context.Context, a []float32, n int) ([]Scored, error) {
+// Answers returns the entities whose ŷ is at least a share of the highest, the best first, and among equals the most
+// prominent. The weights a are those of the hops.
+func (w *Walk) Answers(ctx context.Context, a []float32, share float32) ([]Scored, error) {
 	y, _ := w.mix(a)
-	best := y.frontier(n, 0)
+	if len(y.sums) == 0 {
+		return nil, nil
+	}
+	best := y.frontier(len(y.sums), share*slices.Max(y.sums))
 	y.rank(best)
 	answers, nodes := make([]Scored, len(best)), make([]kb.Node, len(best))
 	for i, place := range best {

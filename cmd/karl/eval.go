@@ -16,10 +16,11 @@ import (
 
 	"karl/answer"
 	"karl/dataset"
+	"karl/gfc/paper"
 )
 
 type evalCmd struct {
-	Questions string `arg:"" help:"A question file: QALD, LC-QuAD, NSpM or MetaQA."`
+	Questions string `arg:"" help:"A question file: QALD, LC-QuAD, NSpM, MetaQA or PathQuestion."`
 	JSON      bool   `help:"Print one JSON object."`
 	Report    string `placeholder:"FILE" help:"Write a line of JSON for each question, with the stage at which it failed."`
 	Reasoner  string `default:"auto" enum:"auto,karl,gfc" help:"The reasoner to answer with: ${enum}."`
@@ -43,6 +44,9 @@ func (c evalCmd) Run(ctx context.Context, out io.Writer) error {
 	if err != nil {
 		return err
 	}
+	if paper.IsModel(c.Model) {
+		return c.runPaper(ctx, questions, out)
+	}
 	s, err := c.open(ctx)
 	if err != nil {
 		return err
@@ -50,22 +54,16 @@ func (c evalCmd) Run(ctx context.Context, out io.Writer) error {
 	bar := progressbar.NewOptions(len(questions), progressbar.OptionSetWriter(os.Stderr), progressbar.OptionShowCount(),
 		progressbar.OptionClearOnFinish(), progressbar.OptionSetVisibility(term.IsTerminal(int(os.Stderr.Fd()))))
 	outcomes, trips := make([]answer.Outcome, len(questions)), make([]int64, len(questions))
-	var lines bytes.Buffer
 	for i, question := range questions {
 		before := s.roundTrips()
 		if outcomes[i], err = s.Evaluate(ctx, question, reasoners[c.Reasoner]); err != nil {
 			return fmt.Errorf("question %d, %q: %w", i+1, question.Text, err)
 		}
 		trips[i] = s.roundTrips() - before
-		if err := printJSON(&lines, outcomes[i]); err != nil {
-			return err
-		}
 		_ = bar.Add(1) // a bar that cannot be drawn is no reason to stop
 	}
-	if c.Report != "" {
-		if err := renameio.WriteFile(c.Report, lines.Bytes(), 0o644); err != nil {
-			return err
-		}
+	if err := writeOutcomes(c.Report, outcomes); err != nil {
+		return err
 	}
 
 	slices.Sort(trips)
@@ -79,6 +77,20 @@ func (c evalCmd) Run(ctx context.Context, out io.Writer) error {
 	return report.print(out)
 }
 
+// writeOutcomes writes a line of JSON for each outcome, unless path is empty.
+func writeOutcomes[T any](path string, outcomes []T) error {
+	if path == "" {
+		return nil
+	}
+	var lines bytes.Buffer
+	for _, outcome := range outcomes {
+		if err := printJSON(&lines, outcome); err != nil {
+			return err
+		}
+	}
+	return renameio.WriteFile(path, lines.Bytes(), 0o644)
+}
+
 func (s sources) roundTrips() int64 {
 	if s.endpoint == nil {
 		return 0
@@ -86,13 +98,20 @@ func (s sources) roundTrips() int64 {
 	return s.endpoint.RoundTrips()
 }
 
+func printScores(w io.Writer, s dataset.Summary) {
+	fmt.Fprintf(w, "Questions\t%d\nAnswered\t%.3f\n", s.Questions, s.Answered)
+	if s.WithAnswers > 0 {
+		fmt.Fprintf(w, "Macro P, R, F1\t%.3f %.3f %.3f\n", s.MacroPrecision, s.MacroRecall, s.MacroF1)
+		fmt.Fprintf(w, "Micro P, R, F1\t%.3f %.3f %.3f\n", s.MicroPrecision, s.MicroRecall, s.MicroF1)
+		fmt.Fprintf(w, "Macro F1 QALD\t%.3f\nHits@1\t%.3f\n", s.MacroF1QALD, s.HitsAt1)
+	}
+}
+
 func (r evalReport) print(out io.Writer) error {
 	w := tabwriter.NewWriter(out, 0, 0, 2, ' ', 0)
-	fmt.Fprintf(w, "Questions\t%d\nAnswered\t%.3f\n", r.Questions, r.Answered)
+	printScores(w, r.Summary)
 	if r.WithAnswers > 0 {
-		fmt.Fprintf(w, "Macro P, R, F1\t%.3f %.3f %.3f\n", r.MacroPrecision, r.MacroRecall, r.MacroF1)
-		fmt.Fprintf(w, "Micro P, R, F1\t%.3f %.3f %.3f\n", r.MicroPrecision, r.MicroRecall, r.MicroF1)
-		fmt.Fprintf(w, "Macro F1 QALD\t%.3f\nHits@1\t%.3f\nCalibration error\t%.3f\n", r.MacroF1QALD, r.HitsAt1, r.Error)
+		fmt.Fprintf(w, "Calibration error\t%.3f\n", r.Error)
 	}
 	if r.WithQueries > 0 {
 		fmt.Fprintf(w, "C2KB, P2KB, RE2KB\t%.3f %.3f %.3f\nLinking accuracy\t%.3f\n", r.C2KB, r.P2KB, r.RE2KB, r.LinkingAccuracy)

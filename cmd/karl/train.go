@@ -17,6 +17,7 @@ import (
 )
 
 type trainCmd struct {
+	GFC        trainGFCCmd        `cmd:"" name:"gfc" help:"Train GFC as its paper does: from answers, with the topic entity given."`
 	Karl       trainKARLCmd       `cmd:"" help:"Train the linker, the translator and the confidence."`
 	Fallback   trainFallbackCmd   `cmd:"" help:"Train the GFC that a model falls back on, and the confidence."`
 	Confidence trainConfidenceCmd `cmd:"" help:"Fit only the confidence of a trained model."`

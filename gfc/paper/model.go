@@ -1,0 +1,94 @@
+// Package paper is GFC in its paper's setting: the topic entity is given, each relation of one graph has an output of
+// its own, and the model learns from answers.
+package paper
+
+import (
+	"context"
+
+	"karl/gfc"
+	"karl/graph"
+	"karl/internal/bert"
+	"karl/internal/nn"
+	"karl/internal/torch"
+)
+
+// Header is all of a model but its weights.
+type Header struct {
+	Encoder     string   // a BERT checkpoint, or empty for the BiGRU
+	Words       []string // that the BiGRU has vectors for, sorted
+	Relations   []string
+	Width, Hops int
+	// Returns lets a path step straight back, and end at its topic.
+	Returns bool
+}
+
+// Model is a network with its weights. It is safe for concurrent use.
+type Model struct {
+	Header
+	Version string // the checksum of its file
+
+	bert      *bert.Model // nil with the BiGRU
+	params    *nn.Params
+	encoder   encoder
+	flow      gfc.Flow
+	relations nn.Linear // Fʳ
+}
+
+func (m *Model) construct(b nn.Builder) {
+	if m.bert == nil {
+		m.encoder = newRecurrent(b.In("encoder"), m.Words, m.Width)
+	} else {
+		m.encoder = newPretrained(b.In("encoder"), m.bert, m.Width)
+	}
+	m.flow = gfc.NewFlow(b.In("flow"), m.Width, m.Hops)
+	m.relations = nn.NewLinear(b.In("relations"), m.Width, 2*len(m.Relations))
+}
+
+// scores is what the network says of a batch.
+type scores struct {
+	r       torch.Tensor // [batch, hops, ways]
+	a       torch.Tensor // [batch, hops]
+	weights torch.Tensor // the logits of a
+}
+
+// prior is added to the logits of r, so that an untrained model does not flood the graph.
+const prior = -2
+
+func (m *Model) forward(s *torch.Scope, batch []*example, noise *nn.Noise) scores {
+	hops := m.flow.Forward(m.encoder.forward(s, batch, noise))
+	return scores{m.relations.Forward(hops.Questions).Shift(prior).Sigmoid(), hops.Weights.Softmax(), hops.Weights}
+}
+
+// walker returns a walker that drops edges lighter than floor.
+func (m *Model) walker(ctx context.Context, g graph.Graph, floor float32) (*gfc.Walker, error) {
+	return gfc.NewWalker(ctx, g, m.Relations, gfc.Limits{Floor: floor, NoStepBack: !m.Returns, TopicAnswers: m.Returns})
+}
+
+// walk walks from the topic of each question, and hands f its place in the batch, its walk and its a.
+func (m *Model) walk(ctx context.Context, walker *gfc.Walker, batch []*example, s scores, f func(int, *gfc.Walk, []float32) error) error {
+	r, a, ways := s.r.Floats(), s.a.Floats(), 2*len(m.Relations)
+	for i, e := range batch {
+		hops := make([][]float32, m.Hops)
+		for t := range hops {
+			hops[t] = r[(i*m.Hops+t)*ways:][:ways]
+		}
+		walk, err := walker.Walk(ctx, e.topics, hops)
+		if err != nil {
+			return err
+		}
+		if err := f(i, walk, a[i*m.Hops:][:m.Hops]); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// Close releases the weights.
+func (m *Model) Close() {
+	if m.params != nil {
+		m.params.Free()
+	}
+	if m.bert != nil {
+		m.bert.Close()
+	}
+}
