@@ -6,6 +6,7 @@ import (
 	"math"
 	"regexp"
 	"slices"
+	"strings"
 
 	"karl/gfc"
 	"karl/graph"
@@ -30,6 +31,7 @@ var (
 	asksYesOrNo = regexp.MustCompile(`^(is|are|was|were|do|does|did|has|have|had|can|could|will|would|(is|are|was|were|do|does|did|has|have)nt)\b`)
 	requests    = regexp.MustCompile(`^\w+ (you|i) .*\b(who|what|which|where|when|me|list|name)\b`)
 	asksToCount = regexp.MustCompile(`\b(how many|count|number of)\b`)
+	asksToOrder = regexp.MustCompile(`\b(first|last|second|third|top|best|worst|[a-z]{3,}est)\b`)
 )
 
 // walk returns the readings that GFC finds for a question, with their features. A path only ever gives a list, so a
@@ -68,10 +70,17 @@ func (s *Service) walk(ctx context.Context, q *linker.Question) ([]ranked, error
 
 // isOnlyAPath reports whether the question asks for no more than the values that the reading leads to.
 func (r ranked) isOnlyAPath(q *linker.Question) bool {
-	links := r.chains[0].Links
-	last := links[len(links)-1]
-	if (last.Inverse || last.Values != graph.Numbers) && asksToCount.MatchString(graph.Fold(nl2sparql.Outside(q, r.Actions))) &&
-		!asksToCount.MatchString(graph.Fold(last.Label)) {
+	rest, labels := graph.Fold(nl2sparql.Outside(q, r.Actions)), ""
+	for _, a := range r.Actions {
+		if a.Item != nil {
+			labels += " " + graph.Fold(a.Item.Label)
+		}
+	}
+	unsaid := func(words *regexp.Regexp) bool {
+		return slices.ContainsFunc(words.FindAllString(rest, -1), func(word string) bool { return !strings.Contains(labels, word) })
+	}
+	last := r.chains[0].Links[len(r.chains[0].Links)-1]
+	if unsaid(asksToCount) && (last.Inverse || last.Values != graph.Numbers) || unsaid(asksToOrder) && r.Set.Size > 1 {
 		return false
 	}
 	return !slices.ContainsFunc(cues, func(c cue) bool { return r.features[c.name] > 0 })

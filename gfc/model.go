@@ -37,6 +37,7 @@ type Model struct {
 	hops      nn.Embedding
 	intent    nn.FeedForward
 	relations *schema.Scorer
+	boldness  nn.Linear
 	role      nn.FeedForward
 }
 
@@ -54,8 +55,6 @@ const (
 const (
 	reach        = 16 // tokens further from the topic than this share a place
 	markFeatures = 2  // a token is in the topic; its chance of being in another name
-	// rarity is taken from each relation's log-odds, since all but one of thousands are wrong.
-	rarity = 9
 	// calm keeps the flow's attention, which does not divide by √d, from starting saturated.
 	calm = 0.4
 )
@@ -76,6 +75,7 @@ func New(b nn.Builder, c Config, encoder *bert.Model, familiar []graph.Relation)
 		hops:      nn.NewEmbedding(b.In("hops"), MaxHops, d, 0.1),
 		intent:    nn.NewFeedForward(b.In("intent"), d, c.Inner, d),
 		relations: schema.NewScorer(b.In("relations"), d, encoder.Width, 2, iris),
+		boldness:  nn.NewLinear(b.In("boldness"), d, 1),
 		role:      nn.NewFeedForward(b.In("role"), MaxHops*d, d/2, int(roles)),
 	}
 	for i := range c.Layers {
@@ -166,5 +166,6 @@ func (m *Model) score(p pass, rows []int, table *schema.Table, noise *nn.Noise) 
 	// Labels are compared with the words that the hop attends to.
 	attended := p.Attention.Reshape(-1, 1, p.states.Shape()[1]).Rows(rows).Shift(1e-9).Log().Reshape(n, 1, -1)
 	words := schema.Words{States: p.states.Rows(topics), Vectors: p.vectors.Rows(topics), Mask: attended}
-	return m.relations.Forward(q, words, table, noise).Shift(-rarity)
+	// All but one of thousands of ways are wrong, so each one's odds start from its share among them.
+	return m.relations.Forward(q, words, table, noise).LogSoftmax().Add(m.boldness.Forward(q).Scale(3).Shift(1))
 }
