@@ -37,7 +37,8 @@ type Sources struct {
 	// Load reads a model's file, for the caller to close. The name is for errors.
 	Load func(ctx context.Context, name string, file []byte) (*answer.Model, error)
 	// Pinned, if set, is the file of the model to serve and to start jobs from, whichever is live.
-	Pinned []byte
+	Pinned     []byte
+	PinnedName string // for errors
 }
 
 // graphs puts an index, which may be nil, together with the endpoint, if there is one.

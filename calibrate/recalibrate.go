@@ -117,7 +117,7 @@ func (c *claim) ordered(work string) ([]dataset.Question, error) {
 
 // loadModel loads a file or, where that is nil, a kept version.
 func (a *Admin) loadModel(ctx context.Context, file []byte, version string) (_ *answer.Model, err error) {
-	name := "from --model"
+	name := cmp.Or(a.sources.PinnedName, "from --model")
 	if file == nil {
 		if name = a.shelf.ModelPath(version); version == "" {
 			name = "shipped"

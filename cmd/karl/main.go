@@ -14,25 +14,34 @@ import (
 	"github.com/alecthomas/kong"
 
 	"karl/answer"
+	"karl/calibrate"
 	"karl/glove"
 	"karl/internal/bert"
 	"karl/web"
 )
 
 type cli struct {
-	Serve serveCmd `cmd:"" help:"Serve the question page, the API, GERBIL and TEXT2SPARQL."`
-	Ask   askCmd   `cmd:"" help:"Answer one question."`
-	Index indexCmd `cmd:"" help:"Build an index from RDF files, folders or URLs."`
-	Eval  evalCmd  `cmd:"" help:"Ask the questions of a file, and score the answers."`
-	Train trainCmd `cmd:"" help:"Train a model."`
+	Serve     serveCmd     `cmd:"" help:"Serve the question page, the API, GERBIL and TEXT2SPARQL."`
+	Ask       askCmd       `cmd:"" help:"Answer one question."`
+	Index     indexCmd     `cmd:"" help:"Build an index from RDF files, folders or URLs."`
+	Eval      evalCmd      `cmd:"" help:"Ask the questions of a file, and score the answers."`
+	Calibrate calibrateCmd `cmd:"" help:"Adjust to a changed graph and to approved feedback, and manage the versions that come of it."`
+	Train     trainCmd     `cmd:"" help:"Train a model."`
 }
 
 // The exit codes besides 0.
 const (
 	exitFailure     = 1
 	exitUsage       = 2
+	exitRejected    = 3 // a new model did not pass the gate
+	exitBusy        = 4
 	exitInterrupted = 130
 )
+
+// exitCode is the error of a command that has said all there is to say.
+type exitCode int
+
+func (c exitCode) Error() string { return fmt.Sprint("exit code ", int(c)) }
 
 func main() {
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
@@ -61,12 +70,17 @@ func run(ctx context.Context, args []string, out io.Writer) int {
 	if err = command.Run(); err == nil {
 		return 0
 	}
+	if code, ok := errors.AsType[exitCode](err); ok {
+		return int(code)
+	}
 	fmt.Fprintln(os.Stderr, "karl:", err)
 	switch {
 	case ctx.Err() != nil:
 		return exitInterrupted
-	case errors.Is(err, answer.ErrBadQuestion):
+	case errors.Is(err, answer.ErrBadQuestion), errors.Is(err, errNameAlone):
 		return exitUsage
+	case errors.Is(err, calibrate.ErrBusy):
+		return exitBusy
 	}
 	return exitFailure
 }

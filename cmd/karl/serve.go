@@ -1,23 +1,36 @@
 package main
 
 import (
+	"cmp"
 	"context"
 	"fmt"
-	"log/slog"
+	"io"
 	"os"
 	"path/filepath"
 	"runtime"
 	"strings"
+	"sync"
 	"time"
 
+	"github.com/alecthomas/kong"
+
+	"karl/calibrate"
+	"karl/glove"
+	"karl/graph"
 	"karl/handlers"
+	"karl/rewards"
+	"karl/vectorspace"
 	"karl/web"
 )
 
 type serveCmd struct {
 	Addr string `default:"${addr}" placeholder:"HOST:PORT" help:"Where to listen (default: ${default})."`
-	sourceFlags
+	databaseFlags
+	KeepQuestions time.Duration `group:"Database" default:"720h" help:"How long to keep a question that nobody has rated; 0 for ever (default: 30 days)."`
+	Reward        string        `group:"Database" placeholder:"VECTORS" help:"GloVe vectors for the reward R: a file, or a name such as ${glove}. Default: compare words by their spelling."`
+	NoWorker      bool          `group:"Database" help:"Leave recalibrations to a karl calibrate --worker."`
 
+	AdminToken   string        `group:"Access" placeholder:"SECRET" help:"The token for the admin page and API. Default: a random one, kept in the data folder."`
 	ReadToken    string        `group:"Access" placeholder:"SECRET" help:"Ask for this token on every route but the health checks."`
 	Public       bool          `group:"Access" help:"Serve your own graph beyond loopback with no read token."`
 	AllowHost    []string      `group:"Access" placeholder:"NAME" help:"A host name, besides localhost, that a proxy on this machine passes on."`
@@ -31,36 +44,98 @@ type serveCmd struct {
 	Timeout      time.Duration `group:"Load" default:"30s" help:"For a request, its wait included."`
 }
 
-func (c serveCmd) Run(ctx context.Context) error {
+func (c serveCmd) Run(ctx context.Context, command *kong.Context, out io.Writer) error {
+	if c.PerformJob != 0 {
+		return c.performJob(ctx, out)
+	}
 	config := web.Config{
-		Site: handlers.Site{Sample: c.Endpoint == "" && len(c.Graph) == 0, Datasets: c.Dataset, Prefix: c.Prefix},
+		Site: handlers.Site{Sample: c.isSample(), Datasets: c.Dataset, Prefix: c.Prefix},
 		Addr: c.Addr, ReadToken: c.ReadToken, Public: c.Public, Hosts: c.AllowHost, CORSOrigins: c.CORSOrigin,
 		TrustedProxies: c.TrustedProxy, RateLimit: c.RateLimit, Workers: c.Workers, Queue: c.Queue, Timeout: c.Timeout,
-		Log:       slog.New(slog.NewTextHandler(os.Stderr, nil)),
+		Log:       logger,
 		Listening: func(url string) { fmt.Fprintln(os.Stderr, "karl is ready at", url) },
 	}
 	if c.Workers == 0 && c.Endpoint != "" { // a worker then mostly waits
 		config.Workers = 8 * runtime.GOMAXPROCS(0)
 	}
-	if err := config.Check(); err != nil {
+	if err := cmp.Or(config.Check(), c.checkName()); err != nil {
 		return err
 	}
-	s, err := c.open(ctx)
+	space, err := c.rewardSpace(ctx)
 	if err != nil {
 		return err
 	}
-	config.Graph = c.graphName(s)
-	backend := handlers.Backend{Ask: s.Ask, Facts: s.Facts, Run: s.Run, Examples: s.Examples, Ready: s.Ready}
-	if s.kb != nil {
-		backend.Suggest = s.kb.Suggest
+	sources, err := c.calibrateSources()
+	if err != nil {
+		return err
 	}
-	return web.Serve(ctx, config, backend)
+	sources.Load = c.answering
+	db, err := c.connect(ctx, sources, rewards.Options{Keep: c.KeepQuestions, Reward: space.Reward})
+	if err != nil {
+		return err
+	}
+	defer db.close()
+	if db.away != nil {
+		logger.Error("there is no database", "error", db.away)
+	}
+	replica, err := db.admin.Follow(ctx)
+	if err != nil {
+		return err
+	}
+	defer replica.Close()
+
+	ctx, stop := context.WithCancel(ctx)
+	var worker sync.WaitGroup
+	defer worker.Wait()
+	defer stop()
+	if !c.NoWorker {
+		worker.Go(func() { db.admin.Work(ctx, inChild(command.Args)) })
+	}
+	logger.Info("feedback and models belong to", "graph_name", sources.Name)
+	config.Graph, _ = c.title(), c.adminToken()
+	return web.Serve(ctx, config, c.backend(replica))
 }
 
-// graphName is what the page calls the graph. It shows no folder of the server's.
-func (c serveCmd) graphName(s sources) string {
-	if s.endpoint != nil {
-		return s.endpoint.String()
+// backend sends each call to the version that is being served.
+func (c serveCmd) backend(r *calibrate.Replica) handlers.Backend {
+	b := handlers.Backend{
+		Ask:      calibrate.Live(r, (*calibrate.Serving).Ask),
+		Facts:    calibrate.Live(r, (*calibrate.Serving).Facts),
+		Run:      calibrate.Live(r, (*calibrate.Serving).Run),
+		Glossary: calibrate.Live(r, (*calibrate.Serving).Glossary),
+		Examples: func(ctx context.Context) []string {
+			s, release := r.Hold()
+			defer release()
+			return s.Examples(ctx)
+		},
+		Ready: func(ctx context.Context) error {
+			s, release := r.Hold()
+			defer release()
+			return s.Ready(ctx)
+		},
+	}
+	if c.hasIndex() {
+		b.Suggest = func(prefix string, n int) []graph.Entity {
+			s, release := r.Hold()
+			defer release()
+			return s.KB.Suggest(prefix, n)
+		}
+	}
+	return b
+}
+
+func (c serveCmd) rewardSpace(ctx context.Context) (*vectorspace.Space, error) {
+	if c.Reward == "" {
+		return vectorspace.Plain(), nil
+	}
+	vectors, err := glove.Load(ctx, c.Reward, filepath.Join(c.DataDir, "glove"), os.Stderr)
+	return vectorspace.New(vectors), err
+}
+
+// title is what the page calls the graph. It shows no folder of the server's.
+func (c serveCmd) title() string {
+	if client, err := c.openEndpoint(); err == nil {
+		return client.String()
 	}
 	if len(c.Graph) == 0 {
 		return "the sample graph"

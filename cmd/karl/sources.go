@@ -55,23 +55,38 @@ type modelFlags struct {
 }
 
 func (f modelFlags) openModel(ctx context.Context, local localFlags) (*answer.Model, error) {
-	options, err := local.bertOptions()
+	file, err := readModel(f.Model)
 	if err != nil {
 		return nil, err
 	}
-	data := models.KARL
-	if f.Model != "shipped" {
-		if data, err = os.ReadFile(f.Model); err != nil {
-			return nil, fmt.Errorf("model: %w", err)
-		}
+	return local.loadModel(ctx, f.Model, file, f.Encoder)
+}
+
+func readModel(path string) ([]byte, error) {
+	if path == "shipped" {
+		return models.KARL, nil
 	}
-	return answer.LoadModel(ctx, f.Model, data, f.Encoder, options)
+	file, err := os.ReadFile(path)
+	if err != nil {
+		return nil, fmt.Errorf("model: %w", err)
+	}
+	return file, nil
+}
+
+func (f localFlags) loadModel(ctx context.Context, name string, file []byte, encoder string) (*answer.Model, error) {
+	options, err := f.bertOptions()
+	if err != nil {
+		return nil, err
+	}
+	return answer.LoadModel(ctx, name, file, encoder, options)
 }
 
 // sourceFlags name all that answers a question.
 type sourceFlags struct {
 	localFlags
-	modelFlags
+	GraphName string   `placeholder:"NAME" help:"The name that feedback and calibrated models belong to. Default: one made from the graph's paths and endpoint."`
+	Model     string   `default:"live" placeholder:"PATH" help:"Pin a model: a file, a kept model's version, or shipped. Default: the graph's live model."`
+	Encoder   string   `placeholder:"DIR" help:"A folder with the model's BERT checkpoint, in place of the download."`
 	Threshold *float64 `placeholder:"0..1" help:"The least confidence to answer with. Default: the model's own."`
 
 	Endpoint         string        `group:"Endpoint" placeholder:"URL" help:"A SPARQL endpoint to run queries on, such as https://dbpedia.org/sparql."`
@@ -88,39 +103,67 @@ func (f sourceFlags) Validate() error {
 	if f.Threshold != nil && !(0 <= *f.Threshold && *f.Threshold <= 1) {
 		return fmt.Errorf("--threshold must be between 0 and 1, not %v", *f.Threshold)
 	}
+	if f.GraphName != "" && (!plainName.MatchString(f.GraphName) || f.GraphName == sampleName) {
+		return fmt.Errorf("--graph-name must be up to 64 letters, digits and ._- that start with a letter or digit, and not %q", sampleName)
+	}
 	return nil
 }
 
-// sources are a service and the graphs under it, either of which may be nil. They stay open until the process ends.
+func (f sourceFlags) isSample() bool { return f.Endpoint == "" && len(f.Graph) == 0 }
+func (f sourceFlags) hasIndex() bool { return f.Endpoint == "" || len(f.Graph) > 0 }
+
+func (f sourceFlags) openEndpoint() (*endpoint.Client, error) {
+	return endpoint.New(endpoint.Config{
+		URL: f.Endpoint, DefaultGraph: f.EndpointGraph, User: f.EndpointUser, Password: f.EndpointPassword,
+		Token: f.EndpointToken, Timeout: f.EndpointTimeout, NoCache: f.EndpointNoCache,
+	})
+}
+
+// answering loads a model to answer with.
+func (f sourceFlags) answering(ctx context.Context, name string, file []byte) (*answer.Model, error) {
+	model, err := f.loadModel(ctx, name, file, f.Encoder)
+	if err == nil && f.Threshold != nil {
+		model.Ranker.Threshold = *f.Threshold
+	}
+	return model, err
+}
+
+// sources are a service and its endpoint, which may be nil. They stay open until the process ends.
 type sources struct {
 	*answer.Service
-	kb       *kb.KB
 	endpoint *endpoint.Client
 }
 
+// open needs no database. It reads the graph as it is now, and takes the live model from the data folder.
 func (f sourceFlags) open(ctx context.Context) (s sources, err error) {
+	if err := f.checkName(); err != nil {
+		return s, err
+	}
 	var graphs answer.Graphs
 	if f.Endpoint != "" {
-		s.endpoint, err = endpoint.New(endpoint.Config{
-			URL: f.Endpoint, DefaultGraph: f.EndpointGraph, User: f.EndpointUser, Password: f.EndpointPassword,
-			Token: f.EndpointToken, Timeout: f.EndpointTimeout, NoCache: f.EndpointNoCache,
-		})
-		if graphs.Endpoint = s.endpoint; err != nil {
+		if s.endpoint, err = f.openEndpoint(); err != nil {
 			return s, err
 		}
+		graphs.Endpoint = s.endpoint
 	}
-	if f.Endpoint == "" || len(f.Graph) > 0 {
-		if s.kb, err = f.openKB(ctx); err != nil {
+	if f.hasIndex() {
+		index, err := f.openKB(ctx)
+		if err != nil {
 			return s, err
 		}
-		graphs.Local, graphs.LocalVersion = s.kb, s.kb.Version()
+		graphs.Local, graphs.LocalVersion = index, index.Version()
 	}
-	model, err := f.openModel(ctx, f.localFlags)
+	path, err := f.modelPath()
 	if err != nil {
 		return s, err
 	}
-	if f.Threshold != nil {
-		model.Ranker.Threshold = *f.Threshold
+	file, err := readModel(path)
+	if err != nil {
+		return s, err
+	}
+	model, err := f.answering(ctx, path, file)
+	if err != nil {
+		return s, err
 	}
 	s.Service, err = answer.NewService(ctx, model, graphs)
 	return s, err

@@ -22,6 +22,9 @@ import (
 // ErrUnavailable is wrapped by the error of a call that may succeed once Postgres is back.
 var ErrUnavailable = errors.New("the database cannot be reached")
 
+// Nowhere is the connection string of a database that is always away.
+const Nowhere = "host=/dev/null"
+
 // Open returns a pool that migrates the database before its first connection. It does not connect, so it succeeds
 // while Postgres is away.
 func Open(url string) (*pgxpool.Pool, error) {

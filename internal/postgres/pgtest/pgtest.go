@@ -73,7 +73,7 @@ func Connect(t testing.TB, url string) *pgxpool.Pool {
 // Away returns a pool of a database that cannot be reached.
 func Away(t testing.TB) *pgxpool.Pool {
 	t.Helper()
-	return Connect(t, "host="+t.TempDir())
+	return Connect(t, postgres.Nowhere)
 }
 
 func check(t testing.TB, err error) {

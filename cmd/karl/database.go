@@ -1,0 +1,103 @@
+package main
+
+import (
+	"context"
+	"log/slog"
+	"os"
+	"path/filepath"
+
+	"github.com/jackc/pgx/v5/pgxpool"
+
+	"karl/answer"
+	"karl/calibrate"
+	"karl/graph"
+	"karl/internal/postgres"
+	"karl/rewards"
+)
+
+var logger = slog.New(slog.NewTextHandler(os.Stderr, nil))
+
+// databaseFlags name a graph and the database for its feedback and versions.
+type databaseFlags struct {
+	sourceFlags
+	DatabaseURL string `group:"Database" placeholder:"URL" help:"Postgres, as postgres://user:password@host/database. Default: a private server in the data folder."`
+	PerformJob  int64  `hidden:"" help:"Carry out this job, for the karl that was started with the same arguments."`
+}
+
+func (f databaseFlags) calibrateSources() (s calibrate.Sources, err error) {
+	s = calibrate.Sources{Name: f.name(), Dir: string(f.shelf()), Place: digest(f.paths())}
+	s.Load = func(ctx context.Context, name string, file []byte) (*answer.Model, error) {
+		return f.loadModel(ctx, name, file, f.Encoder)
+	}
+	if f.hasIndex() {
+		s.Index = f.openKB
+	}
+	if f.Endpoint != "" {
+		s.Endpoint = func() (graph.Graph, error) { return f.openEndpoint() }
+		if _, err := s.Endpoint(); err != nil {
+			return s, err
+		}
+	}
+	if f.Model != "live" && f.PerformJob == 0 { // a job carries the model that it starts from
+		if s.PinnedName, err = f.modelPath(); err == nil {
+			s.Pinned, err = readModel(s.PinnedName)
+		}
+	}
+	return s, err
+}
+
+// database is one graph's part of Postgres.
+type database struct {
+	store *rewards.Store
+	admin *calibrate.Admin
+	away  error // why the private server did not start
+
+	pool    *pgxpool.Pool
+	private *postgres.Server // or nil
+}
+
+// connect starts the private server, if there is no other. It does not fail just because Postgres is away.
+func (f databaseFlags) connect(ctx context.Context, sources calibrate.Sources, options rewards.Options) (d *database, err error) {
+	d = &database{}
+	url := f.DatabaseURL
+	if url == "" {
+		url = postgres.Nowhere
+		if d.private, d.away = postgres.Join(ctx, filepath.Join(f.DataDir, "postgres")); d.away == nil {
+			url, d.away = d.private.URL(), d.private.Start(ctx, logger)
+		}
+	}
+	if d.pool, err = postgres.Open(url); err != nil {
+		d.close()
+		return nil, err
+	}
+	options.Graph, options.Log = sources.Name, logger
+	d.store = rewards.New(d.pool, options)
+	d.admin = calibrate.NewAdmin(d.pool, d.store, sources, logger)
+	return d, nil
+}
+
+// require is connect for a command that cannot do without the database.
+func (f databaseFlags) require(ctx context.Context) (*database, error) {
+	sources, err := f.calibrateSources()
+	if err != nil {
+		return nil, err
+	}
+	d, err := f.connect(ctx, sources, rewards.Options{})
+	if err == nil && d.away != nil {
+		d.close()
+		return nil, d.away
+	}
+	return d, err
+}
+
+func (d *database) close() {
+	if d.pool != nil {
+		d.store.Close()
+		d.pool.Close()
+	}
+	if d.private != nil {
+		if err := d.private.Close(); err != nil {
+			logger.Error("the private Postgres may still be running", "error", err)
+		}
+	}
+}
