@@ -19,33 +19,41 @@ var spokenSigns = map[rune]string{'&': "and", '+': "plus", '#': "sharp", '%': "p
 // Fold returns a name as lower-case words without accents or punctuation, separated by single spaces.
 // Apostrophes join: "O'Neal" is "oneal".
 func Fold(name string) string {
-	out := make([]byte, 0, len(name))
+	var out strings.Builder
+	out.Grow(len(name))
 	gap := false
-	write := func(s string) {
-		if gap && len(out) > 0 {
-			out = append(out, ' ')
+	write := func(r rune) {
+		if gap && out.Len() > 0 {
+			out.WriteByte(' ')
 		}
-		out, gap = append(out, s...), false
+		out.WriteRune(r)
+		gap = false
 	}
 	for _, r := range norm.NFKD.String(name) {
 		r = unicode.ToLower(r)
 		switch {
 		case 'a' <= r && r <= 'z', '0' <= r && r <= '9':
-			write(string(r))
-		case r == '\'', r == '’', r == 'ʻ', unicode.In(r, unicode.Mn, unicode.Cf):
+			write(r)
+		case r == ' ':
+			gap = true
+		case r == '\'', r == '’', r == 'ʻ', r > unicode.MaxASCII && unicode.In(r, unicode.Mn, unicode.Cf):
 		case plainLetters[r] != "":
-			write(plainLetters[r])
+			for _, letter := range plainLetters[r] {
+				write(letter)
+			}
 		case spokenSigns[r] != "":
 			gap = true
-			write(spokenSigns[r])
+			for _, letter := range spokenSigns[r] {
+				write(letter)
+			}
 			gap = true
 		case unicode.IsLetter(r) || unicode.IsNumber(r):
-			write(string(r))
+			write(r)
 		default:
 			gap = true
 		}
 	}
-	return string(out)
+	return out.String()
 }
 
 // Shorten drops a label's closing qualifier and its opening article: "The Wall (film)" is "Wall" and "Paris, Texas"

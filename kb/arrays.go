@@ -3,6 +3,7 @@ package kb
 import (
 	"slices"
 	"sort"
+	"sync/atomic"
 	"unsafe"
 )
 
@@ -18,17 +19,37 @@ func (l *lists[T]) count() uint32 { return uint32(len(l.starts) - 1) }
 
 // gather makes n lists of what each adds, in the order that it adds them. It calls each twice.
 func gather[T any](n uint32, each func(add func(list uint32, item T))) lists[T] {
-	starts := make([]uint32, n+2)
+	starts := allocate[uint32](int(n) + 2)
 	each(func(list uint32, _ T) { starts[list+2]++ })
 	for i := 2; i < len(starts); i++ {
 		starts[i] += starts[i-1]
 	}
-	items := make([]T, starts[n+1])
+	items := allocate[T](int(starts[n+1]))
 	each(func(list uint32, item T) {
 		items[starts[list+1]] = item
 		starts[list+1]++
 	})
 	return lists[T]{starts[:n+1], items}
+}
+
+// transpose returns, for each number below n, the lists that have it.
+func transpose(l lists[uint32], n uint32) lists[uint32] {
+	return gather(n, func(add func(uint32, uint32)) {
+		for i := range l.count() {
+			for _, item := range l.at(i) {
+				add(item, i)
+			}
+		}
+	})
+}
+
+// sortEach sorts each list.
+func sortEach(l lists[edge]) {
+	inParallel(l.count(), func(from, to uint32) {
+		for i := from; i < to; i++ {
+			slices.Sort(l.at(i))
+		}
+	})
 }
 
 // texts is a sequence of strings, laid end to end.
@@ -50,8 +71,8 @@ func (t *texts) at(i uint32) string {
 func (t *texts) count() uint32 { return uint32(len(t.ends)) }
 
 func (t *texts) add(s string) {
-	t.bytes = append(t.bytes, s...)
-	t.ends = append(t.ends, uint64(len(t.bytes)))
+	t.bytes = push(t.bytes, unsafe.Slice(unsafe.StringData(s), len(s))...)
+	t.ends = push(t.ends, uint64(len(t.bytes)))
 }
 
 // gallop returns the position of the first item that is not below x. It is quickest when that is near the start.
@@ -93,6 +114,9 @@ type bitset []uint64
 
 func newBitset(n uint32) bitset { return make(bitset, n/64+1) }
 
-func (b bitset) has(i uint32) bool { return b[i/64]&(1<<(i%64)) != 0 }
+func (b bitset) has(i uint32) bool { return atomic.LoadUint64(&b[i/64])&(1<<(i%64)) != 0 }
 func (b bitset) add(i uint32)      { b[i/64] |= 1 << (i % 64) }
 func (b bitset) remove(i uint32)   { b[i/64] &^= 1 << (i % 64) }
+
+// addShared is add for a set that other goroutines use too.
+func (b bitset) addShared(i uint32) { atomic.OrUint64(&b[i/64], 1<<(i%64)) }

@@ -6,7 +6,6 @@ import (
 	"fmt"
 	"io"
 	"os"
-	"runtime"
 	"time"
 
 	"github.com/schollz/progressbar/v3"
@@ -58,7 +57,7 @@ func build(ctx context.Context, sources []source, out string, o Options) (Stats,
 	if err != nil {
 		return Stats{}, err
 	}
-	if read.count == 0 {
+	if read.terms.count() == 0 {
 		return Stats{}, errors.New("the files hold no triples")
 	}
 	x := &index{}
@@ -66,10 +65,10 @@ func build(ctx context.Context, sources []source, out string, o Options) (Stats,
 		name string
 		run  func() error
 	}{
-		{"Sorting triples", func() error { x.link(read); x.sortNumbers(); return nil }},
-		{"Finding classes", x.findClasses},
-		{"Indexing names", func() error { x.findNames(); x.describe(); return nil }},
-		{"Indexing words", func() error { x.names.finish(&x.terms); return nil }},
+		{"Sorting triples", func() error { x.link(read); return nil }},
+		{"Finding classes", func() (err error) { beside(x.sortNumbers, func() { err = x.findClasses() }); return err }},
+		{"Indexing names", func() error { x.findNames(); return nil }},
+		{"Indexing words", func() error { beside(x.describe, func() { x.names.finish(&x.terms) }); return nil }},
 		{"Writing the index", func() error { return x.write(file) }},
 	} {
 		o.report("%s\n", stage.name)
@@ -107,15 +106,4 @@ func (o Options) bar(bytes int64) *progressbar.ProgressBar {
 	return progressbar.NewOptions64(max(bytes, 1),
 		progressbar.OptionSetWriter(w), progressbar.OptionSetDescription("Reading triples"),
 		progressbar.OptionShowBytes(true), progressbar.OptionThrottle(time.Second/2))
-}
-
-// large is the number of terms or triples from which a build's memory matters more than the time of a collection,
-// which grows with the heap of the whole process.
-const large = 500_000
-
-// reclaim lets the next stage of a large build reuse the memory that the last has dropped.
-func reclaim(terms uint32) {
-	if terms >= large {
-		runtime.GC()
-	}
 }

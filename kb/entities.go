@@ -15,17 +15,20 @@ const (
 	maxRedirects  = 8   // in a chain
 )
 
-// namer finds every term's label and every entity's names.
+// namer finds the labels of a stretch of terms, and the names of its entities.
 type namer struct {
 	*index
 	namings    []naming // by predicate
 	classWords []string // by class
 	ontology   bitset   // the terms that describe the graph
-	values     bitset   // the literals that are more than their subject's name
-	seen       bitset   // for appendClasses
-	classes    []uint32
-	given      []givenName
-	added      map[string]bool // the current entity's folded names
+	values     bitset   // the literals that are more than their subject's name; all namers share it
+
+	seen     bitset // for appendClasses
+	classes  []uint32
+	given    []givenName
+	added    map[string]bool // the current entity's folded names
+	found    nameIndex
+	entities int
 }
 
 // givenName is a literal that names its subject.
@@ -38,27 +41,42 @@ type givenName struct {
 // findNames fills in the labels and the name index's entries, in order of prominence.
 func (x *index) findNames() {
 	count := x.terms.count()
-	m := namer{
-		index: x, ontology: x.ontologyTerms(), values: newBitset(count), seen: newBitset(uint32(len(x.classes))),
-		added: map[string]bool{},
-	}
+	shared := namer{index: x, ontology: x.ontologyTerms(), values: newBitset(count)}
 	for _, p := range x.predicates {
-		m.namings = append(m.namings, namingOf(x.terms.at(p.term)))
+		shared.namings = append(shared.namings, namingOf(x.terms.at(p.term)))
 	}
 	for _, class := range x.classes {
-		m.classWords = append(m.classWords, " "+graph.Words(x.terms.at(class)))
+		shared.classWords = append(shared.classWords, " "+graph.Words(x.terms.at(class)))
 	}
-	x.labels = make([]id, count)
-	for n := range count {
-		m.chooseLabel(n)
+	namers := slices.Repeat([]namer{shared}, int(count/stretch+1))
+	eachTerm := func(visit func(*namer, id)) {
+		inParallel(count, func(from, to id) {
+			m := namers[from/stretch] // a copy, which shares no cache line with another core's
+			m.seen, m.added = newBitset(uint32(len(x.classes))), map[string]bool{}
+			for n := from; n < to; n++ {
+				visit(&m, n)
+			}
+			m.seen, m.added = nil, nil
+			namers[from/stretch] = m
+		})
 	}
-	for n := range count {
-		switch {
-		case m.values.has(n):
-			m.addValue(n)
-		case m.isEntity(n):
-			m.addEntity(n)
-		}
+	x.labels = allocate[id](int(count))
+	eachTerm((*namer).chooseLabel)
+	eachTerm((*namer).addNames)
+	parts := make([]nameIndex, len(namers))
+	for i, m := range namers {
+		parts[i] = m.found
+		x.Entities += m.entities
+	}
+	x.names.concat(parts)
+}
+
+func (m *namer) addNames(n id) {
+	switch {
+	case m.values.has(n):
+		m.addValue(n)
+	case m.isEntity(n):
+		m.addEntity(n)
 	}
 }
 
@@ -131,14 +149,15 @@ func (m *namer) chooseLabel(n id) {
 	if len(given) > 0 && (given[0].role <= isTitle || !m.terms.isIRI(n) || !isReadable(m.terms.at(n))) {
 		m.labels[n] = given[0].literal
 	}
-	if m.ontology.has(n) {
+	facts := m.facts(n, false)
+	if len(facts) == 0 || m.ontology.has(n) {
 		return
 	}
 	label := m.label(n)
-	for _, e := range m.facts(n, false) {
+	for _, e := range facts {
 		if o := e.far(); m.terms.isLiteral(o) && !m.values.has(o) && !strings.EqualFold(m.terms.at(o), label) &&
 			(!m.terms.isIRI(n) || m.namings[e.predicate()].role > isName) {
-			m.values.add(o)
+			m.values.addShared(o)
 		}
 	}
 }
@@ -174,7 +193,7 @@ func (m *namer) addValue(n id) {
 	if t := m.terms.view(n); len(t.Value) <= maxNameBytes && isEnglish(t) && kindOf(t) == graph.Texts &&
 		t.Datatype != query.XSD+"boolean" {
 		if folded := graph.Fold(t.Value); folded != "" && strings.Count(folded, " ") < maxValueWords {
-			m.names.add(folded, entry{n, n, uint32(graph.Exact)})
+			m.found.add(folded, entry{n, n, uint32(graph.Exact)})
 		}
 	}
 }
@@ -206,7 +225,7 @@ func (m *namer) addEntity(n id) {
 		m.addName(n, n, short, graph.Shortened)
 	}
 	if len(m.added) > 0 {
-		m.Entities++
+		m.entities++
 	}
 }
 
@@ -226,6 +245,6 @@ func (m *namer) addName(entity, source id, text string, match graph.Match) {
 	}
 	if folded := graph.Fold(text); folded != "" && !m.added[folded] {
 		m.added[folded] = true
-		m.names.add(folded, entry{entity, source, uint32(match)})
+		m.found.add(folded, entry{entity, source, uint32(match)})
 	}
 }

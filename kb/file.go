@@ -149,7 +149,7 @@ func (x *index) attach(file []byte) error {
 		s.set(rest[:size])
 		rest = rest[size+padding(size):]
 	}
-	if len(rest) > 0 || json.Unmarshal(header, &x.header) != nil {
+	if len(rest) > 0 || json.Unmarshal(header, &x.header) != nil || int(x.Answerable) > len(x.predicates) {
 		return errDamaged
 	}
 	return nil

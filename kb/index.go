@@ -69,7 +69,7 @@ func runs(edges []edge, end uint32) iter.Seq2[uint32, []edge] {
 	return func(yield func(uint32, []edge) bool) {
 		for len(edges) > 0 && edges[0].predicate() < end {
 			p := edges[0].predicate()
-			n := gallop(edges, newEdge(p, none))
+			n := 1 + gallop(edges[1:], newEdge(p, none))
 			if !yield(p, edges[:n]) {
 				return
 			}

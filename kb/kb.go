@@ -7,6 +7,8 @@ import (
 	"errors"
 	"fmt"
 	"os"
+	"runtime"
+	"runtime/debug"
 	"sync"
 
 	"github.com/edsrzf/mmap-go"
@@ -18,6 +20,7 @@ import (
 type KB struct {
 	index
 	numbers predicateNumbers
+	path    string
 	version string
 	scratch sync.Pool // of *scratch
 
@@ -36,7 +39,7 @@ func Open(path string) (*KB, error) {
 		return nil, err
 	}
 	defer f.Close()
-	k := &KB{}
+	k := &KB{path: path}
 	if k.version, err = verify(f); err != nil {
 		return nil, fmt.Errorf("%s: %w", path, err)
 	}
@@ -61,6 +64,9 @@ func (k *KB) Close() error {
 	return k.file.Unmap()
 }
 
+// Path is the index file that was opened.
+func (k *KB) Path() string { return k.path }
+
 // Version is a hash of the index's contents: the same files give the same one on any machine.
 func (k *KB) Version() string { return k.version }
 
@@ -78,17 +84,27 @@ func (k *KB) Schema(ctx context.Context) (*graph.Schema, error) {
 	return &k.header.Schema, nil
 }
 
-// batch answers each request in turn, keeping the index open meanwhile.
-func batch[In, Out any](ctx context.Context, k *KB, requests []In, answer func(In) (Out, error)) ([]Out, error) {
+// batch answers each request in turn, keeping the index open meanwhile. Open checks the checksum but not each number in
+// the arrays, and the file may be cut short later, so a stray read is reported here as damage.
+func batch[In, Out any](ctx context.Context, k *KB, requests []In, answer func(In) (Out, error)) (answers []Out, err error) {
 	k.open.RLock()
 	defer k.open.RUnlock()
 	if k.file == nil {
 		return nil, errClosed
 	}
-	answers := make([]Out, len(requests))
+	defer debug.SetPanicOnFault(debug.SetPanicOnFault(true))
+	defer func() {
+		switch cause := recover().(type) {
+		case nil:
+		case runtime.Error:
+			answers, err = nil, fmt.Errorf("%w: %s: %w (%w)", graph.ErrUnavailable, k.path, errDamaged, cause)
+		default:
+			panic(cause)
+		}
+	}()
+	answers = make([]Out, len(requests))
 	for i, request := range requests {
-		err := ctx.Err()
-		if err == nil {
+		if err = ctx.Err(); err == nil {
 			answers[i], err = answer(request)
 		}
 		if err != nil {

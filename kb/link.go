@@ -26,32 +26,43 @@ func (x *index) link(t *triples) {
 	numbers := x.rankPredicates(raw)
 	order, renumbered := x.rankTerms(raw, numbers)
 
-	x.out = lists[edge]{make([]uint32, 1, n+1), make([]edge, 0, len(raw.items))}
-	for s, old := range order {
-		for _, e := range raw.at(old) {
-			x.out.items = append(x.out.items, newEdge(numbers[e.predicate()], renumbered[e.far()]))
-		}
-		x.out.starts = append(x.out.starts, uint32(len(x.out.items)))
-		slices.Sort(x.out.at(id(s)))
-	}
+	x.out = renumber(raw, order, renumbered, numbers)
 	reclaim(n)
 	x.terms.reorder(order, renumbered)
 	for i := range x.predicates {
 		x.predicates[i].term = renumbered[x.predicates[i].term]
 	}
 	reclaim(n)
-	x.invert()
+	beside(x.listSubjects, x.invert)
 	byTerm := x.predicateNumbers()
 	x.Type, x.SubClassOf = byTerm.of(x.iri(query.Type)), byTerm.of(x.iri(query.SubClassOf))
 	x.Redirects = byTerm.of(x.iri(graph.Redirects))
 }
 
+// renumber returns raw's lists in a new order, with the new numbers of their terms and predicates.
+func renumber(raw lists[edge], order, renumbered []id, numbers []uint32) lists[edge] {
+	out := lists[edge]{allocate[uint32](len(order) + 1), allocate[edge](len(raw.items))}
+	for s, old := range order {
+		out.starts[s+1] = out.starts[s] + uint32(len(raw.at(old)))
+	}
+	inParallel(out.count(), func(from, to id) {
+		for s := from; s < to; s++ {
+			edges := out.at(s)
+			for i, e := range raw.at(order[s]) {
+				edges[i] = newEdge(numbers[e.predicate()], renumbered[e.far()])
+			}
+		}
+	})
+	sortEach(out)
+	return out
+}
+
 // deduplicate sorts each list and drops its repeats.
 func deduplicate(l *lists[edge]) {
+	sortEach(*l)
 	kept := l.items[:0]
 	for i := range l.count() {
 		edges := l.at(i)
-		slices.Sort(edges)
 		l.starts[i] = uint32(len(kept))
 		kept = append(kept, slices.Compact(edges)...)
 	}
@@ -87,7 +98,7 @@ func (x *index) rankPredicates(raw lists[edge]) []uint32 {
 
 // rankTerms sets the degrees. It returns the terms by falling degree, and each one's place in that order.
 func (x *index) rankTerms(raw lists[edge], numbers []uint32) (order, renumbered []id) {
-	degrees := make([]uint32, raw.count())
+	degrees := allocate[uint32](int(raw.count()))
 	for s := range raw.count() {
 		for _, e := range raw.at(s) {
 			if numbers[e.predicate()] < x.Answerable {
@@ -104,15 +115,15 @@ func (x *index) rankTerms(raw lists[edge], numbers []uint32) (order, renumbered 
 			add(highest-degree, id(term))
 		}
 	}).items
-	x.degrees, renumbered = make([]uint32, len(order)), make([]id, len(order))
+	x.degrees, renumbered = allocate[uint32](len(order)), allocate[id](len(order))
 	for term, old := range order {
 		x.degrees[term], renumbered[old] = degrees[old], id(term)
 	}
 	return order, renumbered
 }
 
-// invert derives subjects and in from out.
-func (x *index) invert() {
+// listSubjects derives subjects from out.
+func (x *index) listSubjects() {
 	predicates := uint32(len(x.predicates))
 	x.subjects = gather(predicates, func(add func(uint32, id)) {
 		for s := range x.out.count() {
@@ -121,6 +132,10 @@ func (x *index) invert() {
 			}
 		}
 	})
+}
+
+// invert derives in from out.
+func (x *index) invert() {
 	x.in = gather(x.out.count(), func(add func(id, edge)) {
 		for s := range x.out.count() {
 			for _, e := range x.out.at(s) {
@@ -128,7 +143,5 @@ func (x *index) invert() {
 			}
 		}
 	})
-	for o := range x.in.count() {
-		slices.Sort(x.in.at(o))
-	}
+	sortEach(x.in)
 }

@@ -5,7 +5,6 @@ import (
 	"encoding/binary"
 	"slices"
 	"strings"
-	"sync"
 
 	"github.com/zeebo/xxh3"
 )
@@ -36,6 +35,20 @@ func (x *nameIndex) add(folded string, e entry) {
 	x.entries = append(x.entries, e)
 }
 
+// concat sets the entries to those of all the parts.
+func (x *nameIndex) concat(parts []nameIndex) {
+	var count, size int
+	for _, part := range parts {
+		count, size = count+len(part.entries), size+len(part.folded.bytes)
+	}
+	x.folded, x.entries = texts{allocate[uint64](count)[:0], allocate[byte](size)[:0]}, allocate[entry](count)[:0]
+	for _, part := range parts {
+		for n, e := range part.entries {
+			x.add(part.folded.at(uint32(n)), e)
+		}
+	}
+}
+
 // equal returns the names with the given text.
 func (x *nameIndex) equal(text string) []uint32 {
 	return span(x.alphabetical,
@@ -44,10 +57,7 @@ func (x *nameIndex) equal(text string) []uint32 {
 
 // finish derives the rest of the index from the entries.
 func (x *nameIndex) finish(terms *dictionary) {
-	var both sync.WaitGroup
-	both.Go(func() { x.sort(terms) })
-	x.indexWords(terms)
-	both.Wait()
+	beside(func() { x.sort(terms) }, func() { x.indexWords(terms) })
 }
 
 // group tells apart the kinds of entry that share Lookup's room: it is the kind of match, or literalGroup.
@@ -59,17 +69,17 @@ func (e entry) group(terms *dictionary) int {
 }
 
 func (x *nameIndex) sort(terms *dictionary) {
-	type key struct {
+	type sortKey struct {
 		head uint64 // the first bytes, which settle most comparisons
 		name uint32
 	}
-	keys := make([]key, len(x.entries))
+	keys := allocate[sortKey](len(x.entries))
 	for n := range x.folded.count() {
 		var head [8]byte
 		copy(head[:], x.folded.at(n))
-		keys[n] = key{binary.BigEndian.Uint64(head[:]), n}
+		keys[n] = sortKey{binary.BigEndian.Uint64(head[:]), n}
 	}
-	slices.SortFunc(keys, func(a, b key) int {
+	slices.SortFunc(keys, func(a, b sortKey) int {
 		if a.head != b.head {
 			return cmp.Compare(a.head, b.head)
 		}
@@ -88,31 +98,37 @@ func (x *nameIndex) sort(terms *dictionary) {
 }
 
 func (x *nameIndex) indexWords(terms *dictionary) {
-	var uses [][2]uint32 // word, name
+	uses := lists[uint32]{starts: allocate[uint32](len(x.entries) + 1)} // by name: its words
+	var words []key
+	var numbers []uint32
 	for n, e := range x.entries {
-		if terms.isLiteral(e.entity) {
-			continue
-		}
-		start := len(uses)
-		for w := range strings.SplitSeq(x.folded.at(uint32(n)), " ") {
-			if use := [2]uint32{x.words.intern(w, 0), uint32(n)}; !slices.Contains(uses[start:], use) {
-				uses = append(uses, use)
+		start := len(words)
+		if !terms.isLiteral(e.entity) {
+			for w := range strings.SplitSeq(x.folded.at(uint32(n)), " ") {
+				if !slices.Contains(words[start:], key{text: w}) {
+					words = append(words, key{text: w})
+				}
 			}
+		}
+		uses.starts[n+1] = uses.starts[n] + uint32(len(words)-start)
+		if len(words) >= 8*overlap || n == len(x.entries)-1 {
+			numbers = x.words.internAll(numbers[:0], words)
+			uses.items, words = push(uses.items, numbers...), words[:0]
 		}
 	}
-	x.postings = gather(x.words.count(), func(add func(uint32, uint32)) {
-		for _, use := range uses {
-			add(use[0], use[1])
+	beside(func() { x.postings = transpose(uses, x.words.count()) }, x.indexSimilar)
+}
+
+func (x *nameIndex) indexSimilar() {
+	count := uint32(len(x.words.bytes) + 1)
+	buckets := lists[uint32]{make([]uint32, x.words.count()+1), allocate[uint32](int(count + x.words.count()))[:0]} // by word
+	for w := range x.words.count() {
+		if text := x.words.at(w); isMendable(text) {
+			eachBucket([]byte(text), 0, count, func(bucket uint32) { buckets.items = append(buckets.items, bucket) })
 		}
-	})
-	buckets := uint32(len(x.words.bytes) + 1)
-	x.similar = gather(buckets, func(add func(uint32, uint32)) {
-		for w := range x.words.count() {
-			if text := x.words.at(w); isMendable(text) {
-				eachBucket([]byte(text), 0, buckets, func(bucket uint32) { add(bucket, w) })
-			}
-		}
-	})
+		buckets.starts[w+1] = uint32(len(buckets.items))
+	}
+	x.similar = transpose(buckets, count)
 }
 
 // maxMendable is the length in bytes of the longest word in which typos are sought.

@@ -73,10 +73,7 @@ func (t *triplePattern) solve(next func() bool) bool {
 }
 
 func (t *triplePattern) from(subject id, next func() bool) bool {
-	t.bound[t.s] = subject
-	more := t.solve(next)
-	t.bound[t.s] = none
-	return more
+	return t.with(t.s, subject, func() bool { return t.solve(next) })
 }
 
 // memberPattern is member a/rdfs:subClassOf* class.
@@ -121,9 +118,6 @@ func (m *memberPattern) solve(next func() bool) bool {
 		return m.each(len(members), func(i int) bool { return m.with(m.member, members[i].far(), next) })
 	}
 	return m.each(len(m.classes), func(c int) bool {
-		m.bound[m.of] = m.classes[c]
-		more := m.solve(next)
-		m.bound[m.of] = none
-		return more
+		return m.with(m.of, m.classes[c], func() bool { return m.solve(next) })
 	})
 }

@@ -85,8 +85,8 @@ func (s *search) going() bool { return s.steps >= 0 && s.err == nil && !s.satisf
 
 // with goes on with a slot holding n, unless it holds something else.
 func (s *search) with(at slot, n id, next func() bool) bool {
-	if s.bound[at] != none {
-		return s.bound[at] != n || next()
+	if s.bound[at] != none || n == none { // only a damaged index has a term of that number
+		return s.bound[at] != n || n == none || next()
 	}
 	s.bound[at] = n
 	more := next()

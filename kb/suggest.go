@@ -2,6 +2,7 @@ package kb
 
 import (
 	"cmp"
+	"context"
 	"slices"
 	"sort"
 	"strings"
@@ -14,9 +15,7 @@ const maxSuggestions = 100
 
 // Suggest returns the n most prominent entities that have a name which starts with prefix, and at most 100.
 func (k *KB) Suggest(prefix string, n int) []graph.Entity {
-	k.open.RLock()
-	defer k.open.RUnlock()
-	if k.file == nil || n <= 0 || len(prefix) > maxNameBytes {
+	if n <= 0 || len(prefix) > maxNameBytes {
 		return nil
 	}
 	text := graph.Fold(prefix)
@@ -24,9 +23,11 @@ func (k *KB) Suggest(prefix string, n int) []graph.Entity {
 		return nil
 	}
 	var entities []graph.Entity
-	for _, name := range k.leading(text, min(n, maxSuggestions)) {
-		entities = append(entities, k.entity(name, graph.Match(k.names.entries[name].match)))
-	}
+	_ = k.reading(context.Background(), func() { // a closed or damaged index has none to suggest
+		for _, name := range k.leading(text, min(n, maxSuggestions)) {
+			entities = append(entities, k.entity(name, graph.Match(k.names.entries[name].match)))
+		}
+	})
 	return entities
 }
 

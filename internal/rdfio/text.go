@@ -1,6 +1,7 @@
 package rdfio
 
 import (
+	"bufio"
 	"context"
 	"errors"
 	"fmt"
@@ -39,7 +40,7 @@ func openText(ctx context.Context, r io.Reader, compression string, progress fun
 		}
 	}
 	watched := &watcher{ctx: ctx, plain: plain, file: file, progress: progress}
-	return transform.NewReader(watched, unicode.BOMOverride(transform.Nop)), func() { _ = plain.Close() }, nil
+	return transform.NewReader(bufio.NewReaderSize(watched, 64<<10), unicode.BOMOverride(transform.Nop)), func() { _ = plain.Close() }, nil
 }
 
 func damaged(err error) error { return fmt.Errorf("the file is damaged or cannot be read: %w", err) }
