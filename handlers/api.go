@@ -12,6 +12,7 @@ import (
 	"karl/answer"
 	"karl/graph"
 	"karl/query"
+	"karl/rewards"
 )
 
 // Ask serves POST /api/v1/ask.
@@ -20,7 +21,7 @@ func (h *Handlers) Ask(w http.ResponseWriter, r *http.Request) error {
 	if err != nil {
 		return err
 	}
-	a, err := h.backend.Ask(r.Context(), req)
+	a, err := h.ask(r.Context(), req, rewards.User)
 	if err != nil {
 		return err
 	}

@@ -8,6 +8,7 @@ import (
 	"unicode"
 
 	"karl/query"
+	"karl/rewards"
 )
 
 // byteOrderMark makes spreadsheets read a CSV file as UTF-8.
@@ -15,17 +16,17 @@ const byteOrderMark = "\uFEFF"
 
 // JSON serves GET /answer.json: the API's reply to the page's question, as a file.
 func (h *Handlers) JSON(w http.ResponseWriter, r *http.Request) error {
-	a, err := h.backend.Ask(r.Context(), pageRequest(r))
+	a, err := h.ask(r.Context(), pageRequest(r), rewards.User)
 	if err != nil {
 		return err
 	}
-	w.Header().Set("Content-Disposition", `attachment; filename="answer.json"`)
+	attach(w, "answer.json")
 	return replyJSON(w, NewReply(a))
 }
 
 // CSV serves GET /answer.csv: the values that answer the page's question, or the items behind its count.
 func (h *Handlers) CSV(w http.ResponseWriter, r *http.Request) error {
-	a, err := h.backend.Ask(r.Context(), pageRequest(r))
+	a, err := h.ask(r.Context(), pageRequest(r), rewards.User)
 	if err != nil {
 		return err
 	}
@@ -45,9 +46,14 @@ func (h *Handlers) CSV(w http.ResponseWriter, r *http.Request) error {
 	if items.Partial {
 		name = "answer-partial.csv"
 	}
-	w.Header().Set("Content-Disposition", `attachment; filename="`+name+`"`)
-	write(w, http.StatusOK, "text/csv; charset=utf-8", body.Bytes())
+	attach(w, name)
+	write(w, http.StatusOK, csvType, body.Bytes())
 	return nil
+}
+
+// attach makes the reply a file to save, under a plain name.
+func attach(w http.ResponseWriter, name string) {
+	w.Header().Set("Content-Disposition", `attachment; filename="`+name+`"`)
 }
 
 // textCell puts an apostrophe before text that a spreadsheet would run as a formula. Numbers keep their sign.

@@ -13,7 +13,9 @@ import (
 	"github.com/go-chi/chi/v5/middleware"
 
 	"karl/answer"
+	"karl/calibrate"
 	"karl/graph"
+	"karl/rewards"
 )
 
 // Error is a failure that users may read.
@@ -28,6 +30,15 @@ func (e *Error) Error() string { return e.Detail }
 
 // ErrNotFound is the reply to a path with no route.
 var ErrNotFound = &Error{Status: http.StatusNotFound, Code: "not_found", Detail: "There is nothing at this address."}
+
+// The refusals of the admin's routes. A browser gets the form to sign in.
+var (
+	ErrSignIn     = &Error{Status: http.StatusUnauthorized, Code: "unauthorized", Detail: "This needs the admin token, as a bearer token."}
+	ErrWrongToken = &Error{Status: http.StatusUnauthorized, Code: "unauthorized", Detail: "That is not the admin token."}
+)
+
+var errNoDatabase = &Error{Status: http.StatusServiceUnavailable, Code: "database_unavailable",
+	Detail: "This service runs without a database, so it cannot keep feedback."}
 
 // statusHungUp is nginx's status for a client that left before its reply. Only logs and metrics see it.
 const statusHungUp = 499
@@ -63,6 +74,17 @@ func public(err error) *Error {
 	case errors.Is(err, graph.ErrTooCostly):
 		return &Error{Status: http.StatusUnprocessableEntity, Code: "too_costly",
 			Detail: "The query for this question is too costly to run. Try a narrower question."}
+	case errors.Is(err, rewards.ErrUnavailable):
+		return &Error{Status: http.StatusServiceUnavailable, Code: "database_unavailable", RetryAfter: 10 * time.Second,
+			Detail: "The database cannot be reached just now. Try again shortly."}
+	case errors.Is(err, rewards.ErrNotFound):
+		return &Error{Status: http.StatusNotFound, Code: "not_found", Detail: "Nothing has that id. It may have expired, or been deleted."}
+	case errors.Is(err, rewards.ErrInvalid):
+		return badRequest(err.Error())
+	case errors.Is(err, calibrate.ErrNoVersion): // without its cause, which may name a file
+		return &Error{Status: http.StatusConflict, Code: "conflict", Detail: calibrate.ErrNoVersion.Error()}
+	case errors.Is(err, calibrate.ErrBusy), errors.Is(err, calibrate.ErrEnded):
+		return &Error{Status: http.StatusConflict, Code: "conflict", Detail: err.Error()}
 	case errors.Is(err, context.DeadlineExceeded):
 		return &Error{Status: http.StatusGatewayTimeout, Code: "timeout", Detail: "The question took too long to answer."}
 	case errors.Is(err, context.Canceled):
@@ -94,9 +116,12 @@ func (h *Handlers) Fail(w http.ResponseWriter, r *http.Request, err error) {
 	}
 	p := problem{Type: "about:blank", Title: http.StatusText(e.Status), Status: e.Status, Detail: e.Detail, Code: e.Code,
 		RequestID: middleware.GetReqID(r.Context())}
-	if r.URL.Path == h.site.Prefix+"/" || e == ErrNotFound && strings.HasPrefix(r.Header.Get("Accept"), "text/html") {
+	switch path := strings.TrimPrefix(r.URL.Path, h.site.Prefix); {
+	case path == "/" || wantsPage(r) && (e == ErrNotFound || path == "/feedback"):
 		err = h.errorPage(w, r, p)
-	} else {
+	case isAdminPage(path):
+		err = h.adminErrorPage(w, e, p)
+	default:
 		err = writeJSON(w, e.Status, "application/problem+json", p)
 	}
 	if err != nil {
@@ -104,3 +129,6 @@ func (h *Handlers) Fail(w http.ResponseWriter, r *http.Request, err error) {
 		w.WriteHeader(e.Status)
 	}
 }
+
+// wantsPage reports whether a browser is navigating.
+func wantsPage(r *http.Request) bool { return strings.HasPrefix(r.Header.Get("Accept"), "text/html") }

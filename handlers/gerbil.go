@@ -13,6 +13,7 @@ import (
 	"karl/dataset"
 	"karl/graph"
 	"karl/query"
+	"karl/rewards"
 )
 
 // formMemory is more than the server lets a body be, so no part of a form goes to disk.
@@ -40,7 +41,7 @@ func (h *Handlers) Gerbil(w http.ResponseWriter, r *http.Request) error {
 
 // askForBenchmark takes a question that is too costly as one with no answer, since a harness gives up on errors.
 func (h *Handlers) askForBenchmark(ctx context.Context, question string) (*answer.Answer, error) {
-	a, err := h.backend.Ask(ctx, answer.Request{Question: question})
+	a, err := h.ask(ctx, answer.Request{Question: question}, rewards.Harness)
 	if errors.Is(err, graph.ErrTooCostly) {
 		return &answer.Answer{Source: answer.None}, nil
 	}

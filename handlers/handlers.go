@@ -1,5 +1,5 @@
-// Package handlers turns HTTP requests into questions, and answers into replies: the page, the API, GERBIL and
-// TEXT2SPARQL.
+// Package handlers turns HTTP requests into questions, and answers into replies: the page, the API, GERBIL,
+// TEXT2SPARQL, and the admin's pages and API.
 package handlers
 
 import (
@@ -10,11 +10,13 @@ import (
 	"github.com/go-chi/chi/v5/middleware"
 
 	"karl/answer"
+	"karl/calibrate"
 	"karl/graph"
 	"karl/query"
+	"karl/rewards"
 )
 
-// Backend holds the operations behind the routes. All are safe for concurrent use, and only Suggest and Glossary may be nil.
+// Backend holds the operations behind the routes. All are safe for concurrent use.
 type Backend struct {
 	// Ask answers a question. Errors that wrap answer.ErrBadQuestion, graph.ErrUnavailable, graph.ErrTooCostly or
 	// the context's error are told apart; any other is kept from users.
@@ -23,7 +25,7 @@ type Backend struct {
 	Facts func(ctx context.Context, entity query.Term) ([]answer.Fact, error)
 	// Run evaluates a query. It finds the items behind a count and the triples behind an answer.
 	Run func(ctx context.Context, q *query.Query) (*graph.Result, error)
-	// Glossary returns the labels of relations and classes, and the types of entities.
+	// Glossary returns the labels of relations and classes, and the types of entities. It may be nil.
 	Glossary func(ctx context.Context, terms []query.Term) (map[query.Term]answer.Gloss, error)
 	// Suggest returns at most n entities with a name that starts with prefix. It is nil without a local KB.
 	Suggest func(prefix string, n int) []graph.Entity
@@ -31,6 +33,10 @@ type Backend struct {
 	Examples func(ctx context.Context) []string
 	// Ready returns nil when questions can be answered.
 	Ready func(ctx context.Context) error
+
+	// Rewards logs questions and keeps feedback, and Admin has the runs and versions. Both are nil without a database.
+	Rewards *rewards.Store
+	Admin   *calibrate.Admin
 }
 
 // Site describes the service to its users.

@@ -18,6 +18,37 @@ paths:
       responses:
         "200": {$ref: "#/components/responses/Answer"}
         default: {$ref: "#/components/responses/Problem"}
+  /api/v1/feedback:
+    post:
+      operationId: feedback
+      summary: Say whether an answer was right
+      description: The reply comes once the feedback is committed. It trains nothing until an admin approves it.
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema:
+              type: object
+              additionalProperties: false
+              required: [id, correct]
+              properties:
+                id: {type: string, format: uuid, description: "The answer's `id`."}
+                correct: {type: boolean}
+                answers: {$ref: "#/components/schemas/RightAnswers"}
+                sparql: {$ref: "#/components/schemas/RightQuery"}
+                comment: {type: string, maxLength: 2000}
+      responses:
+        "200":
+          description: The feedback is stored, in place of any on the same answer that still waits for review.
+          content:
+            application/json:
+              schema:
+                type: object
+                additionalProperties: false
+                required: [reward]
+                properties:
+                  reward: {type: integer, description: The feedback's id in the admin API.}
+        default: {$ref: "#/components/responses/Problem"}
   /api/v1/suggest:
     get:
       operationId: suggest
@@ -167,6 +198,15 @@ components:
     Question: {type: string, minLength: 1, maxLength: 500, example: "What is the capital of Canada?"}
     Confidence: {type: number, minimum: 0, maximum: 1, description: The estimated chance that the reading's answer is right.}
     TermType: {type: string, enum: [uri, literal, bnode]}
+    RightAnswers:
+      type: array
+      description: The right answers, as IRIs, names or values; or yes or no. Only for an answer that is not correct.
+      maxItems: 100
+      items: {type: string, maxLength: 2000}
+    RightQuery:
+      type: string
+      description: The right query, a SELECT or an ASK that karl can read. Only for an answer that is not correct.
+      example: "SELECT ?x WHERE { dbr:Canada dbo:capital ?x }"
     Request:
       type: object
       required: [question]
@@ -347,6 +387,6 @@ components:
         detail: {type: string, description: A sentence that is fit to show.}
         code:
           type: string
-          enum: [bad_question, bad_request, unauthorized, foreign_host, not_found, unknown_dataset, method_not_allowed,
-            too_costly, rate_limited, canceled, internal, graph_unavailable, overloaded, not_ready, timeout]
+          enum: [bad_question, bad_request, unauthorized, foreign_host, cross_site, not_found, unknown_dataset, method_not_allowed,
+            conflict, too_large, too_costly, rate_limited, canceled, internal, graph_unavailable, database_unavailable, overloaded, not_ready, timeout]
         request_id: {type: string}

@@ -1,30 +1,15 @@
 package handlers
 
 import (
-	"bytes"
-	"embed"
-	"fmt"
-	"html/template"
 	"net/http"
 	"net/url"
 	"strconv"
 	"strings"
 
-	"github.com/dustin/go-humanize"
-
 	"karl/answer"
+	"karl/rewards"
 	"karl/static"
 )
-
-//go:embed templates
-var templateFiles embed.FS
-
-var templates = template.Must(template.New("").Funcs(template.FuncMap{
-	"percent": percent,
-	"score":   func(score float64) string { return fmt.Sprintf("%.2f", score) },
-	"elapsed": showElapsed,
-	"comma":   func(n int) string { return humanize.Comma(int64(n)) },
-}).ParseFS(templateFiles, "templates/*.html"))
 
 // page is what page.html shows: the examples, an answer or a failure.
 type page struct {
@@ -51,19 +36,28 @@ type failure struct {
 func (h *Handlers) Page(w http.ResponseWriter, r *http.Request) error {
 	ctx, req, p := r.Context(), pageRequest(r), h.newPage(r)
 	if strings.TrimSpace(req.Question) != "" {
-		a, err := h.backend.Ask(ctx, req)
+		a, err := h.askForPage(r, req)
 		if err != nil {
 			return err
 		}
 		number, _ := strconv.Atoi(r.URL.Query().Get("page")) // anything else is the first page
 		p.Answer = h.viewAnswer(ctx, req, a, number)
+		p.Answer.Feedback = h.viewFeedback(r, a)
 	}
 	if p.Answer == nil || p.Answer.Source == answer.None && p.Answer.Card == nil {
 		p.Examples = each(h.backend.Examples(ctx), func(question string) choice {
 			return choice{Text: question, Href: h.href("/", answer.Request{Question: question})}
 		})
 	}
-	return render(w, http.StatusOK, p)
+	return render(w, http.StatusOK, "page.html", p)
+}
+
+// askForPage does not log the question again on the way back from a verdict.
+func (h *Handlers) askForPage(r *http.Request, req answer.Request) (*answer.Answer, error) {
+	if r.URL.Query().Get("rated") != "" {
+		return h.backend.Ask(r.Context(), req)
+	}
+	return h.ask(r.Context(), req, rewards.User)
 }
 
 var failureHeadings = map[string]string{
@@ -86,13 +80,16 @@ func (h *Handlers) errorPage(w http.ResponseWriter, r *http.Request, cause probl
 	if heading, ok := failureHeadings[cause.Code]; ok {
 		p.Failure.Heading = heading
 	}
+	if r.Method == http.MethodPost {
+		p.Failure.Heading = "Your feedback was not saved"
+	}
 	if cause.Status == http.StatusTooManyRequests {
 		p.Graph, p.Sample = "", false // the token has not been checked yet
 	}
 	if cause.Status >= http.StatusTooManyRequests {
 		p.Failure.Retry = h.href("/", pageRequest(r))
 	}
-	return render(w, cause.Status, p)
+	return render(w, cause.Status, "page.html", p)
 }
 
 func (h *Handlers) newPage(r *http.Request) page {
@@ -100,15 +97,6 @@ func (h *Handlers) newPage(r *http.Request) page {
 		Site: h.site, Assets: static.Version, MaxQuestion: answer.MaxQuestion, Suggests: h.backend.Suggest != nil,
 		Question: strings.ToValidUTF8(pageRequest(r).Question, "\uFFFD"),
 	}
-}
-
-func render(w http.ResponseWriter, status int, p page) error {
-	var body bytes.Buffer
-	if err := templates.ExecuteTemplate(&body, "page.html", p); err != nil {
-		return err
-	}
-	write(w, status, "text/html; charset=utf-8", body.Bytes())
-	return nil
 }
 
 // pageRequest reads what href writes.

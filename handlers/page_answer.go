@@ -25,6 +25,7 @@ type answerView struct {
 	Hops       []hopView
 	Evidence   *evidence
 	SPARQL     []token
+	Feedback   *feedbackView
 	Missing    []string // the parts of the page that could not be fetched
 }
 

@@ -1,4 +1,4 @@
-// What the page does better with JavaScript: suggestions, a sign of waiting, and the copy button.
+// What the page does better with JavaScript: suggestions, a sign of waiting, the copy button, and feedback in place.
 
 /**
  * @typedef {object} Suggestion
@@ -122,6 +122,37 @@ function offerCopy(button, code) {
   });
 }
 
+/**
+ * Sends a verdict or a correction without leaving the page.
+ * @param {HTMLElement} feedback The forms, with a place for the reply.
+ * @param {HTMLElement} thanks
+ */
+function sendInPlace(feedback, thanks) {
+  feedback.addEventListener("submit", async (event) => {
+    const form = event.target;
+    if (!(form instanceof HTMLFormElement)) return;
+    event.preventDefault();
+    const body = new URLSearchParams();
+    new FormData(form, event.submitter).forEach((value, name) => body.append(name, String(value)));
+    let saved = false;
+    try {
+      const reply = await fetch(`${location.origin}${form.getAttribute("action")}`, { method: "POST", body });
+      thanks.textContent = (await reply.json()).detail;
+      saved = reply.ok;
+    } catch {
+      thanks.textContent = "The service cannot be reached, so this was not saved.";
+    }
+    thanks.classList.toggle("failed", !saved);
+    if (!saved) return;
+    const verdict = body.get("verdict");
+    feedback.querySelectorAll("[aria-pressed]").forEach((button) => {
+      button.setAttribute("aria-pressed", String((button.getAttribute("value") === "right") === (verdict === "right")));
+    });
+    if (verdict === "corrected") feedback.querySelector("summary")?.focus();
+    feedback.querySelector("details")?.toggleAttribute("open", verdict === "wrong");
+  });
+}
+
 const form = document.querySelector("form");
 const input = document.querySelector("input");
 const list = document.getElementById("suggestions");
@@ -138,3 +169,7 @@ if (form && input && list) {
 const button = document.getElementById("copy");
 const code = document.getElementById("sparql");
 if (button && code) offerCopy(button, code);
+
+const feedback = document.getElementById("feedback");
+const thanks = document.getElementById("thanks");
+if (feedback && thanks) sendInPlace(feedback, thanks);

@@ -33,6 +33,8 @@ type Config struct {
 	Addr string // HOST:PORT
 	// ReadToken, if set, is needed on every route but /healthz and /readyz.
 	ReadToken string
+	// AdminToken is needed on the admin's routes, and is enough for them. Without it, they do not exist.
+	AdminToken string
 	// Public allows serving a graph other than the sample beyond loopback with no ReadToken.
 	Public bool
 	// Hosts are the names, besides localhost, that requests may be addressed to on loopback with no ReadToken.
@@ -69,6 +71,9 @@ func (c Config) resolve() (Config, error) {
 	}
 	if !isLoopback(c.Addr) && !c.Sample && !c.Public && c.ReadToken == "" {
 		return c, fmt.Errorf("%s: %w", c.Addr, ErrExposed)
+	}
+	if c.AdminToken != "" && c.AdminToken == c.ReadToken {
+		return c, errors.New("the admin token must differ from the read token")
 	}
 	c.Prefix = strings.TrimSuffix("/"+strings.Trim(c.Prefix, "/"), "/")
 	if !plainPath.MatchString(c.Prefix) {

@@ -43,8 +43,13 @@ func (m *metrics) gauge(name, help string, read func() int) {
 	promauto.With(m.registry).NewGaugeFunc(prometheus.GaugeOpts{Name: name, Help: help}, func() float64 { return float64(read()) })
 }
 
-// count returns the backend with its answers counted.
+// count returns the backend with its answers counted, and those that its log has dropped.
 func (m *metrics) count(b handlers.Backend) handlers.Backend {
+	if log := b.Rewards; log != nil {
+		promauto.With(m.registry).NewCounterFunc(prometheus.CounterOpts{
+			Name: "karl_log_rows_dropped_total", Help: "Questions that could not be written to the database's log.",
+		}, func() float64 { return float64(log.Dropped()) })
+	}
 	ask := b.Ask
 	b.Ask = func(ctx context.Context, req answer.Request) (*answer.Answer, error) {
 		a, err := ask(ctx, req)

@@ -23,18 +23,29 @@ func findClient(trustedProxies []string) func(http.Handler) http.Handler {
 	return middleware.ClientIPFromXFF(trustedProxies...)
 }
 
+// perClient returns a function that finds the state of a request's client. An IPv6 client is its /64.
+func perClient[T any](fresh func() T) func(*http.Request) T {
+	states, _ := lru.New[netip.Prefix, T](maxClients) // only a size below 1 fails
+	return func(r *http.Request) T {
+		addr := middleware.GetClientIPAddr(r.Context())
+		client, _ := addr.Prefix(min(64, addr.BitLen())) // unknown clients share the zero Prefix
+		for {
+			if state, ok := states.Get(client); ok {
+				return state
+			}
+			states.ContainsOrAdd(client, fresh())
+		}
+	}
+}
+
 // limitRate gives each client a bucket of burst requests that refills at perMinute, if that is above zero.
-// An IPv6 client is its /64.
 func limitRate(perMinute, burst int) guard {
 	if perMinute <= 0 {
 		return nil
 	}
-	buckets, _ := lru.New[netip.Prefix, *rate.Limiter](maxClients) // only a size below 1 fails
+	bucket := perClient(func() *rate.Limiter { return rate.NewLimiter(rate.Limit(perMinute)/60, burst) })
 	return func(_ http.ResponseWriter, r *http.Request) error {
-		addr := middleware.GetClientIPAddr(r.Context())
-		client, _ := addr.Prefix(min(64, addr.BitLen())) // unknown clients share the zero Prefix
-		buckets.ContainsOrAdd(client, rate.NewLimiter(rate.Limit(perMinute)/60, burst))
-		if bucket, ok := buckets.Get(client); !ok || bucket.Allow() {
+		if bucket(r).Allow() {
 			return nil
 		}
 		return &handlers.Error{Status: http.StatusTooManyRequests, Code: "rate_limited",

@@ -19,7 +19,8 @@ const (
 	readTime     = 15 * time.Second // for the headers and the body
 	writeTime    = 30 * time.Second // for the reply, after Config.Timeout
 	idleTime     = 2 * time.Minute
-	shutdownTime = 5 * time.Second // for the last replies, after Config.Timeout
+	transferTime = 10 * time.Minute // for an admin's import or export
+	shutdownTime = 5 * time.Second  // for the last replies, after Config.Timeout
 )
 
 // Serve answers requests until ctx is done. It then lets those in progress finish, and returns nil if they did.

@@ -15,13 +15,12 @@ func checkToken(token string) guard {
 	if token == "" {
 		return nil
 	}
-	want := sha256.Sum256([]byte(token)) // hashes compare in the same time whatever the lengths
 	return func(w http.ResponseWriter, r *http.Request) error {
 		_, given, _ := r.BasicAuth()
-		if scheme, bearer, _ := strings.Cut(r.Header.Get("Authorization"), " "); strings.EqualFold(scheme, "Bearer") {
-			given = strings.TrimSpace(bearer)
+		if bearer, ok := bearerToken(r); ok {
+			given = bearer
 		}
-		if got := sha256.Sum256([]byte(given)); subtle.ConstantTimeCompare(got[:], want[:]) == 1 {
+		if sameSecret(given, token) {
 			return nil
 		}
 		w.Header().Add("WWW-Authenticate", `Basic realm="karl: the password is the read token", charset="UTF-8"`)
@@ -29,4 +28,15 @@ func checkToken(token string) guard {
 		return &handlers.Error{Status: http.StatusUnauthorized, Code: "unauthorized",
 			Detail: "This service needs its read token: as a bearer token, or as the password with any user name."}
 	}
+}
+
+func bearerToken(r *http.Request) (string, bool) {
+	scheme, token, _ := strings.Cut(r.Header.Get("Authorization"), " ")
+	return strings.TrimSpace(token), strings.EqualFold(scheme, "Bearer")
+}
+
+// sameSecret compares hashes, which takes the same time whatever the secrets' bytes and lengths.
+func sameSecret(given, want string) bool {
+	a, b := sha256.Sum256([]byte(given)), sha256.Sum256([]byte(want))
+	return subtle.ConstantTimeCompare(a[:], b[:]) == 1
 }
