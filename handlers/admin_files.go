@@ -78,7 +78,7 @@ func (h *Handlers) Export(w http.ResponseWriter, r *http.Request) error {
 	case "csv":
 		out.name, out.kind, export = "questions.csv", csvType, h.exportCSV
 	case "qald":
-		out.name, out.kind, export = "approved.json", jsonType, h.exportApproved
+		out.name, out.kind, export = "approved.json", jsonType, h.backend.Admin.ExportConfirmed
 	}
 	if err = export(r.Context(), out); err == nil {
 		out.begin()
@@ -107,14 +107,6 @@ func (a *attachment) begin() {
 func (a *attachment) Write(p []byte) (int, error) {
 	a.begin()
 	return a.ResponseWriter.Write(p)
-}
-
-func (h *Handlers) exportApproved(ctx context.Context, w io.Writer) error {
-	questions, err := h.backend.Rewards.Confirmed(ctx, rewards.Approved)
-	if err != nil {
-		return err
-	}
-	return dataset.WriteQALD(w, questions)
 }
 
 func (h *Handlers) exportCSV(ctx context.Context, w io.Writer) error {

@@ -26,7 +26,7 @@ func (h *Handlers) JSON(w http.ResponseWriter, r *http.Request) error {
 
 // CSV serves GET /answer.csv: the values that answer the page's question, or the items behind its count.
 func (h *Handlers) CSV(w http.ResponseWriter, r *http.Request) error {
-	a, err := h.ask(r.Context(), pageRequest(r), rewards.User)
+	a, err := h.backend.Ask(r.Context(), pageRequest(r))
 	if err != nil {
 		return err
 	}

@@ -116,10 +116,10 @@ func (h *Handlers) Fail(w http.ResponseWriter, r *http.Request, err error) {
 	}
 	p := problem{Type: "about:blank", Title: http.StatusText(e.Status), Status: e.Status, Detail: e.Detail, Code: e.Code,
 		RequestID: middleware.GetReqID(r.Context())}
-	switch path := strings.TrimPrefix(r.URL.Path, h.site.Prefix); {
-	case path == "/" || wantsPage(r) && (e == ErrNotFound || path == "/feedback"):
+	switch path, ours := strings.CutPrefix(r.URL.Path, h.site.Prefix); {
+	case ours && path == "/" || wantsPage(r) && (e == ErrNotFound || path == "/feedback"):
 		err = h.errorPage(w, r, p)
-	case isAdminPage(path):
+	case ours && isAdminPage(path):
 		err = h.adminErrorPage(w, e, p)
 	default:
 		err = writeJSON(w, e.Status, "application/problem+json", p)

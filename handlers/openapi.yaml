@@ -168,6 +168,7 @@ paths:
 components:
   securitySchemes:
     bearer: {type: http, scheme: bearer, description: "The read token, where one is set."}
+    admin: {type: http, scheme: bearer, description: "The admin token, with no read token besides."}
     basic: {type: http, scheme: basic, description: "Any user name, with the read token as the password."}
   responses:
     Answer:

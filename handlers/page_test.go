@@ -3,6 +3,7 @@ package handlers_test
 import (
 	"context"
 	"net/http"
+	"net/http/httptest"
 	"net/url"
 	"strings"
 	"testing"
@@ -25,7 +26,11 @@ type page struct {
 
 func (s service) open(t *testing.T, target string) page {
 	t.Helper()
-	reply := s.do(get(target))
+	return s.read(t, s.do(get(target)))
+}
+
+func (s service) read(t *testing.T, reply *httptest.ResponseRecorder) page {
+	t.Helper()
 	document, err := goquery.NewDocumentFromReader(reply.Body)
 	if err != nil {
 		t.Fatal(err)

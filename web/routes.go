@@ -27,10 +27,10 @@ func routes(c Config, backend handlers.Backend) http.Handler {
 	r := chi.NewRouter()
 	r.Use(requestID, observe(c.Log, stats), recoverPanics(h), secureHeaders, allowOrigins(c.CORSOrigins),
 		findClient(c.TrustedProxies), middleware.GetHead)
-	usual := r.With(limit(maxBody, c.Timeout))
+	usual := limit(maxBody, c.Timeout)
 	// The rate limit comes before the token, so that it also bounds guesses.
 	guarded := func(perMinute, burst int) chi.Router {
-		return usual.With(enforce(h, limitRate(perMinute, burst), checkHost(c), checkToken(c.ReadToken)))
+		return r.With(usual, enforce(h, limitRate(perMinute, burst), checkHost(c), checkToken(c.ReadToken)))
 	}
 	questions := guarded(c.RateLimit, c.RateLimit)
 	benchmarks := guarded(c.RateLimit, c.RateLimit+benchmarkRun)
@@ -49,8 +49,8 @@ func routes(c Config, backend handlers.Backend) http.Handler {
 	light.Get(p+"/openapi.json", h.Adapt(h.OpenAPI))
 	light.Get(p+"/metrics", stats.handler())
 	light.Get(p+"/static/{file}", h.Adapt(serveStatic))
-	usual.Get(p+"/healthz", h.Adapt(h.Live))
-	usual.Get(p+"/readyz", h.Adapt(h.Ready))
+	r.With(usual).Get(p+"/healthz", h.Adapt(h.Live))
+	r.With(usual).Get(p+"/readyz", h.Adapt(h.Ready))
 	if c.AdminToken != "" && backend.Admin != nil {
 		adminRoutes(r, c, h)
 	}
