@@ -11,10 +11,10 @@ x-karl: &karl
       condition: service_healthy
   volumes:
     - data:/data # indexes, models and the admin token, which all replicas and workers share
+    - socket:/var/run/postgresql
     - ${GRAPHS:-./graphs}:/graphs:ro
   environment:
-    KARL_DATABASE_URL: postgres://karl@postgres/karl
-    PGPASSWORD: ${POSTGRES_PASSWORD:?choose one, as docs/deployment.md shows}
+    KARL_DATABASE_URL: postgres://karl@/karl?host=/var/run/postgresql
     KARL_GRAPH:
     KARL_GRAPH_NAME:
     KARL_ENDPOINT:
@@ -29,13 +29,17 @@ services:
     <<: *karl
     ports: ["127.0.0.1:8080:8080"]
 
+  # It has no network, so it needs no password: only those that mount its socket can reach it.
   postgres:
     image: postgres:17
+    network_mode: none
     restart: unless-stopped
     environment:
       POSTGRES_USER: karl
-      POSTGRES_PASSWORD: ${POSTGRES_PASSWORD:?choose one, as docs/deployment.md shows}
-    volumes: ["postgres:/var/lib/postgresql/data"]
+      POSTGRES_HOST_AUTH_METHOD: trust
+    volumes:
+      - postgres:/var/lib/postgresql/data
+      - socket:/var/run/postgresql
     healthcheck:
       test: [CMD, pg_isready, --host=127.0.0.1, --username=karl]
       interval: 2s
@@ -80,4 +84,5 @@ services:
 volumes:
   data:
   postgres:
+  socket:
   virtuoso:

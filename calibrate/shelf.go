@@ -66,14 +66,14 @@ func (s Shelf) model(version string) ([]byte, error) {
 func (s Shelf) index(version string) (*kb.KB, error) {
 	index, err := kb.Open(s.path(version + indexSuffix))
 	if err == nil && index.Version() != version {
-		return nil, errors.Join(fmt.Errorf("%s has been overwritten", pathOf(index)), index.Close())
+		return nil, errors.Join(fmt.Errorf("%s has been overwritten", index.Path()), index.Close())
 	}
 	return index, err
 }
 
 // putIndex keeps an index as a hard link, or as a copy where it is on another file system.
 func (s Shelf) putIndex(index *kb.KB) error {
-	from, err := filepath.EvalSymlinks(pathOf(index))
+	from, err := filepath.EvalSymlinks(index.Path())
 	if err := errors.Join(err, os.MkdirAll(string(s), 0o755)); err != nil {
 		return err
 	}
