@@ -36,10 +36,12 @@ func wantError(t *testing.T, got, want error) {
 	}
 }
 
-// eventually waits for a condition, as long as the test may run.
-func eventually(holds func() bool) {
-	for !holds() {
-		time.Sleep(20 * time.Millisecond)
+func eventually(t *testing.T, holds func() bool) {
+	t.Helper()
+	for start := time.Now(); !holds(); time.Sleep(50 * time.Millisecond) {
+		if time.Since(start) > 3*time.Minute {
+			t.Fatal("gave up waiting")
+		}
 	}
 }
 
@@ -170,7 +172,7 @@ func TestOneJobAtATimeAndNothingOfOneThatIsCutShort(t *testing.T) {
 		},
 	} {
 		id := must(s.Start(ctx, factsOnly)).ID
-		eventually(func() bool { return must(s.Job(ctx, id)).Progress != nil })
+		eventually(t, func() bool { return must(s.Job(ctx, id)).Progress != nil })
 		_, err := s.Start(ctx, factsOnly)
 		wantError(t, err, calibrate.ErrBusy)
 		_, err = s.Activate(ctx, first)

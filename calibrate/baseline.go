@@ -2,6 +2,7 @@ package calibrate
 
 import (
 	"context"
+	"os"
 
 	"golang.org/x/time/rate"
 
@@ -25,6 +26,11 @@ func (a *Admin) adopt(ctx context.Context, index *kb.KB, eager bool) error {
 				return err
 			}
 			changed = noted.RowsAffected() > 0
+			if _, missing := os.Stat(a.shelf.indexPath(index.Version())); missing != nil && index.Version() == l.live.KB {
+				if err := a.shelf.putIndex(index); err != nil { // it went live on another shelf
+					return err
+				}
+			}
 		}
 		switch {
 		case l.live.ID == 0:

@@ -44,6 +44,7 @@ func TestTwoReplicasSwapUnderLoad(t *testing.T) {
 		clients sync.WaitGroup
 		done    atomic.Bool
 	)
+	defer done.Store(true)
 	for i := range 4 {
 		clients.Go(func() {
 			for !done.Load() {
@@ -54,7 +55,7 @@ func TestTwoReplicasSwapUnderLoad(t *testing.T) {
 		})
 	}
 	bothSay := func(name string) {
-		eventually(func() bool { return t.Failed() || director(replicas[0]) == name && director(replicas[1]) == name })
+		eventually(t, func() bool { return t.Failed() || director(replicas[0]) == name && director(replicas[1]) == name })
 	}
 	s.write("directed_by", "Cy Moe")
 	s.perform(factsOnly)
@@ -120,10 +121,10 @@ func TestAnEndpointIsReadAgain(t *testing.T) {
 	if got := director(r); got != "Bo Lind" {
 		t.Fatalf("got %q", got)
 	}
-	eventually(func() bool { return must(s.db.Exec(ctx, `SELECT FROM versions WHERE snapshot IS NOT NULL`)).RowsAffected() == 1 })
+	eventually(t, func() bool { return must(s.db.Exec(ctx, `SELECT FROM versions WHERE snapshot IS NOT NULL`)).RowsAffected() == 1 })
 	current.Store(server("director", "Cy Moe"))
 	if job := s.perform(factsOnly); len(job.Report.Changes.Relations.Renamed) != 1 {
 		t.Fatalf("got %+v", job.Report)
 	}
-	eventually(func() bool { return director(r) == "Cy Moe" })
+	eventually(t, func() bool { return director(r) == "Cy Moe" })
 }

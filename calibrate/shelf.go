@@ -63,8 +63,10 @@ func (s Shelf) model(version string) ([]byte, error) {
 	return os.ReadFile(s.ModelPath(version))
 }
 
+func (s Shelf) indexPath(version string) string { return s.path(version + indexSuffix) }
+
 func (s Shelf) index(version string) (*kb.KB, error) {
-	index, err := kb.Open(s.path(version + indexSuffix))
+	index, err := kb.Open(s.indexPath(version))
 	if err == nil && index.Version() != version {
 		return nil, errors.Join(fmt.Errorf("%s has been overwritten", index.Path()), index.Close())
 	}
@@ -77,7 +79,7 @@ func (s Shelf) putIndex(index *kb.KB) error {
 	if err := errors.Join(err, os.MkdirAll(string(s), 0o755)); err != nil {
 		return err
 	}
-	path := s.path(index.Version() + indexSuffix)
+	path := s.indexPath(index.Version())
 	if kept, err := s.index(index.Version()); err == nil {
 		return kept.Close()
 	}
