@@ -50,7 +50,7 @@ func (c serveCmd) Run(ctx context.Context, command *kong.Context, out io.Writer)
 	}
 	config := web.Config{
 		Site: handlers.Site{Sample: c.isSample(), Datasets: c.Dataset, Prefix: c.Prefix},
-		Addr: c.Addr, ReadToken: c.ReadToken, Public: c.Public, Hosts: c.AllowHost, CORSOrigins: c.CORSOrigin,
+		Addr: c.Addr, ReadToken: c.ReadToken, AdminToken: c.AdminToken, Public: c.Public, Hosts: c.AllowHost, CORSOrigins: c.CORSOrigin,
 		TrustedProxies: c.TrustedProxy, RateLimit: c.RateLimit, Workers: c.Workers, Queue: c.Queue, Timeout: c.Timeout,
 		Log:       logger,
 		Listening: func(url string) { fmt.Fprintln(os.Stderr, "karl is ready at", url) },
@@ -92,13 +92,14 @@ func (c serveCmd) Run(ctx context.Context, command *kong.Context, out io.Writer)
 		worker.Go(func() { db.admin.Work(ctx, inChild(command.Args)) })
 	}
 	logger.Info("feedback and models belong to", "graph_name", sources.Name)
-	config.Graph, _ = c.title(), c.adminToken()
-	return web.Serve(ctx, config, c.backend(replica))
+	config.Graph, config.AdminToken = c.title(), c.adminToken()
+	return web.Serve(ctx, config, c.backend(db, replica))
 }
 
 // backend sends each call to the version that is being served.
-func (c serveCmd) backend(r *calibrate.Replica) handlers.Backend {
+func (c serveCmd) backend(db *database, r *calibrate.Replica) handlers.Backend {
 	b := handlers.Backend{
+		Rewards: db.store, Admin: db.admin,
 		Ask:      calibrate.Live(r, (*calibrate.Serving).Ask),
 		Facts:    calibrate.Live(r, (*calibrate.Serving).Facts),
 		Run:      calibrate.Live(r, (*calibrate.Serving).Run),
