@@ -1,25 +1,36 @@
 package sparqltest
 
 import (
-	"path/filepath"
-	"strings"
-	"testing"
+	"context"
+	"os"
+	"slices"
 )
 
-// Oxigraph starts a strictly standard server, without text search, that holds the given RDF files.
-func Oxigraph(t testing.TB, files ...string) Server {
-	t.Helper()
-	oxigraph := program(t, "oxigraph")
-	dir := t.TempDir()
-	store := filepath.Join(dir, "store")
-	for _, file := range files {
-		if output := run(t, oxigraph, "load", "--location", store, "--file", file); strings.Contains(output, "Error") {
-			t.Fatalf("Oxigraph did not load %s:\n%s", file, output)
-		}
+// OxigraphStore is the folder of an Oxigraph database.
+type OxigraphStore string
+
+// Load adds RDF files, all at once.
+func (s OxigraphStore) Load(ctx context.Context, files []string, flags ...string) error {
+	if len(files) == 0 {
+		return nil
 	}
-	address, release := freeAddress(t)
-	_ = release()
-	url := "http://" + address + "/query"
-	serve(t, dir, url, oxigraph, "serve", "--location", store, "--bind", address)
-	return Server{URL: url}
+	args := slices.Concat([]string{"load", "--location", string(s)}, flags, []string{"--file"}, files)
+	return run(command(ctx, "oxigraph", args...), "Error")
+}
+
+// Optimize compacts the database, which makes queries quicker.
+func (s OxigraphStore) Optimize(ctx context.Context) error {
+	return run(command(ctx, "oxigraph", "optimize", "--location", string(s)), "Error")
+}
+
+// Serve starts a server on the database.
+func (s OxigraphStore) Serve(ctx context.Context) (server Server, err error) {
+	addresses, err := FreeAddresses(1)
+	if err != nil {
+		return server, err
+	}
+	server.URL = "http://" + addresses[0] + "/query"
+	cmd := command(ctx, "oxigraph", "serve", "--location", string(s), "--bind", addresses[0])
+	server.Stop, err = Start(cmd, server.URL+emptyQuery, os.Kill)
+	return server, err
 }

@@ -1,98 +1,67 @@
-// Package sparqltest starts real SPARQL servers on loopback for tests. scripts/install-servers.sh installs them.
+// Package sparqltest starts real SPARQL servers on loopback, for tests and benchmarks. scripts/install-servers.sh
+// installs them.
 package sparqltest
 
 import (
-	"net"
-	"net/http"
+	"errors"
+	"fmt"
 	"os"
 	"os/exec"
-	"path/filepath"
+	"strings"
 	"testing"
-	"time"
 )
 
-// Server is a running SPARQL server. It stops when the test that started it ends.
+// Server is a running SPARQL server. One that a test has started stops when that test ends.
 type Server struct {
 	URL          string
 	DefaultGraph string // the graph that holds the files, or empty for the server's own default
+	Stop         func()
 }
 
-// program returns the path of an installed program. Without it the test is skipped, or fails when CI is "true".
-func program(t testing.TB, name string) string {
+const emptyQuery = "?query=ASK%7B%7D"
+
+// Oxigraph starts a strictly standard server, without text search, that holds the given RDF files.
+func Oxigraph(t testing.TB, files ...string) Server {
 	t.Helper()
-	cache := os.Getenv("XDG_CACHE_HOME")
-	if cache == "" {
-		cache = filepath.Join(os.Getenv("HOME"), ".cache")
-	}
-	for _, candidate := range []string{filepath.Join(cache, "karl", "bin", name), name} {
-		if path, err := exec.LookPath(candidate); err == nil {
-			return path
-		}
-	}
-	stop := t.Skipf
-	if os.Getenv("CI") == "true" {
-		stop = t.Fatalf
-	}
-	stop("%s is not installed: run scripts/install-servers.sh", name)
-	return ""
+	store := OxigraphStore(t.TempDir())
+	check(t, store.Load(t.Context(), files))
+	server, err := store.Serve(t.Context())
+	check(t, err)
+	t.Cleanup(server.Stop)
+	return server
 }
 
-// freeAddress returns a loopback address that nothing listens on until release is called.
-func freeAddress(t testing.TB) (address string, release func() error) {
+// Virtuoso starts DBpedia's own server, set up as DBpedia's is: the given RDF files are in the graph
+// http://dbpedia.org, labels have a text index, and replies are cut at 10,000 rows.
+func Virtuoso(t testing.TB, files ...string) Server {
 	t.Helper()
-	listener, err := net.Listen("tcp", "127.0.0.1:0")
+	server, err := StartVirtuoso(t.Context(), t.TempDir(), 10_000, files)
+	check(t, err)
+	t.Cleanup(server.Stop)
+	check(t, server.Load(t.Context(), 1))
+	check(t, server.IndexLabels(t.Context()))
+	return server.Server
+}
+
+// check ends a test that has met an error. A missing server only skips it, unless CI is "true".
+func check(t testing.TB, err error) {
+	t.Helper()
+	if errors.Is(err, errNotInstalled) && os.Getenv("CI") != "true" {
+		t.Skip(err)
+	}
 	if err != nil {
 		t.Fatal(err)
 	}
-	return listener.Addr().String(), listener.Close
 }
 
-// serve starts a server in dir and waits until url answers.
-func serve(t testing.TB, dir, url, path string, args ...string) {
-	t.Helper()
-	log, err := os.Create(filepath.Join(dir, "output.log"))
+// run runs a tool to its end. The servers' tools exit with 0 after some failures, and only print a word of complaint.
+func run(cmd *exec.Cmd, complaint string) error {
+	output, err := cmd.CombinedOutput()
+	if err == nil && strings.Contains(string(output), complaint) {
+		err = errors.New("it reported an error")
+	}
 	if err != nil {
-		t.Fatal(err)
+		return fmt.Errorf("%s: %w\n%s", cmd, err, output)
 	}
-	defer log.Close()
-	cmd := exec.CommandContext(t.Context(), path, args...)
-	cmd.Dir, cmd.Stdout, cmd.Stderr = dir, log, log
-	if err := cmd.Start(); err != nil {
-		t.Fatal(err)
-	}
-	exited := make(chan struct{})
-	go func() {
-		_ = cmd.Wait() // it ends by being killed
-		close(exited)
-	}()
-	t.Cleanup(func() { <-exited })
-
-	client := http.Client{Timeout: 5 * time.Second}
-	deadline := time.After(2 * time.Minute)
-	for {
-		if reply, err := client.Get(url + "?query=ASK%7B%7D"); err == nil {
-			reply.Body.Close()
-			if reply.StatusCode == http.StatusOK {
-				return
-			}
-		}
-		select {
-		case <-time.After(50 * time.Millisecond):
-			continue
-		case <-exited:
-		case <-deadline:
-		}
-		output, _ := os.ReadFile(log.Name())
-		t.Fatalf("%s did not start:\n%s", path, output)
-	}
-}
-
-// run runs a program to its end and returns what it printed.
-func run(t testing.TB, path string, args ...string) string {
-	t.Helper()
-	output, err := exec.CommandContext(t.Context(), path, args...).CombinedOutput()
-	if err != nil {
-		t.Fatalf("%s: %v\n%s", path, err, output)
-	}
-	return string(output)
+	return nil
 }
