@@ -1,0 +1,131 @@
+package main
+
+import (
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"net/http"
+	"net/http/httptest"
+	"net/url"
+	"strings"
+
+	"karl/dataset"
+	"karl/internal/sparqltest"
+	"karl/kb"
+	"karl/query"
+)
+
+// queries times the gold queries. The peers can be reached only over HTTP, so the index is put behind HTTP too, and one
+// client asks all three.
+func (b *bench) queries(ctx context.Context) error {
+	questions, err := b.devQuestions()
+	if err != nil {
+		return err
+	}
+	index, err := b.sliceIndex(ctx)
+	if err := errors.Join(err, b.loadOxigraph(ctx), b.loadVirtuoso(ctx)); err != nil {
+		return err
+	}
+	k, err := kb.Open(index)
+	if err != nil {
+		return err
+	}
+	defer k.Close()
+	local := httptest.NewServer(sparqlHandler(k))
+	defer local.Close()
+	if err := b.stores.oxigraph.Optimize(ctx); err != nil {
+		return err
+	}
+	oxigraph, err := b.stores.oxigraph.Serve(ctx)
+	if err != nil {
+		return err
+	}
+	defer oxigraph.Stop()
+
+	ours, ourErr := b.timeQueries("karl", sparqltest.Server{URL: local.URL}, questions)
+	first, firstErr := b.timeQueries("Oxigraph", oxigraph, questions)
+	second, secondErr := b.timeQueries("Virtuoso", b.stores.virtuoso.Server, questions)
+	if err := errors.Join(ourErr, firstErr, secondErr); err != nil {
+		return err
+	}
+	b.race("All gold queries", ours.total(), faster(first.total(), second.total()), goal{2, 5})
+	b.race("A gold query, median", ours.median(), faster(first.median(), second.median()), goal{2, 5})
+	return nil
+}
+
+// results is the part of SPARQL's JSON results that is written and counted here.
+type results struct {
+	Results struct {
+		Bindings []map[string]cell `json:"bindings"`
+	} `json:"results"`
+	Boolean *bool `json:"boolean,omitempty"`
+}
+
+type cell struct {
+	Type     string `json:"type"`
+	Value    string `json:"value"`
+	Datatype string `json:"datatype,omitempty"`
+	Lang     string `json:"xml:lang,omitempty"`
+}
+
+// timeQueries runs each gold query twice and times the second pass. The first counts the replies of the expected size.
+func (b *bench) timeQueries(name string, server sparqltest.Server, questions []dataset.Question) (timings, error) {
+	expected := 0
+	for _, q := range questions {
+		var reply results
+		body, err := post(server, q.SPARQL)
+		if err == nil {
+			err = json.Unmarshal(body, &reply)
+		}
+		if err != nil {
+			return nil, fmt.Errorf("%s, question %s: %w", name, q.ID, err)
+		}
+		if reply.Boolean != nil || len(reply.Results.Bindings) == len(q.Answers) {
+			expected++
+		}
+	}
+	times, err := timeEach(questions, func(q dataset.Question) error {
+		_, err := post(server, q.SPARQL)
+		return err
+	})
+	b.note(name, "%s in all; %s; %d of the expected size", short(times.total()), times, expected)
+	return times, err
+}
+
+func post(server sparqltest.Server, sparql string) ([]byte, error) {
+	form := url.Values{"query": {sparql}}
+	if server.DefaultGraph != "" {
+		form.Set("default-graph-uri", server.DefaultGraph)
+	}
+	request, err := http.NewRequest(http.MethodPost, server.URL, strings.NewReader(form.Encode()))
+	if err != nil {
+		return nil, err
+	}
+	request.Header.Set("Content-Type", "application/x-www-form-urlencoded")
+	request.Header.Set("Accept", "application/sparql-results+json")
+	return bodyOf(client.Do(request))
+}
+
+// sparqlHandler parses a query, runs it on an index and writes its values as rows.
+func sparqlHandler(k *kb.KB) http.HandlerFunc {
+	types := map[query.Kind]string{query.KindIRI: "uri", query.KindLiteral: "literal", query.KindBlank: "bnode"}
+	return func(w http.ResponseWriter, r *http.Request) {
+		q, err := query.Parse(r.FormValue("query"))
+		if err != nil {
+			http.Error(w, err.Error(), http.StatusBadRequest)
+			return
+		}
+		result, err := k.Run(r.Context(), q)
+		if err != nil {
+			http.Error(w, err.Error(), http.StatusInternalServerError)
+			return
+		}
+		var reply results
+		for _, v := range result.Values {
+			row := map[string]cell{"x": {types[v.Term.Kind], v.Term.Value, v.Term.Datatype, v.Term.Lang}}
+			reply.Results.Bindings = append(reply.Results.Bindings, row)
+		}
+		_ = json.NewEncoder(w).Encode(reply)
+	}
+}
