@@ -15,7 +15,7 @@ import (
 	"karl/internal/postgres"
 )
 
-// claim is a job that this process performs. Its connection holds the job's lock.
+// claim is a job that this process performs.
 type claim struct {
 	*Admin
 	id         int64
@@ -28,15 +28,16 @@ type claim struct {
 // Perform carries out a queued job in this process, on all its cores, and records how it ended. Nothing goes live before
 // its last transaction, so the process may be killed at any time.
 func (a *Admin) Perform(ctx context.Context, id int64) error {
-	pooled, err := a.db.Acquire(ctx)
+	conn, err := a.hold(ctx, id)
 	if err != nil {
-		return postgres.Classify(err)
+		return err
 	}
-	conn := pooled.Hijack()
 	defer conn.Close(context.WithoutCancel(ctx))
 	c := &claim{Admin: a, id: id}
-	if err := c.take(ctx, conn); err != nil {
-		return err
+	err = conn.QueryRow(ctx, `SELECT facts_only, dry_run, base, regression FROM jobs WHERE id = $1`, id).
+		Scan(&c.order.FactsOnly, &c.order.DryRun, &c.base, &c.regression)
+	if err != nil {
+		return postgres.Classify(err)
 	}
 
 	working, stop := context.WithCancelCause(ctx)
@@ -61,19 +62,29 @@ func (a *Admin) Perform(ctx context.Context, id int64) error {
 	return cmp.Or(lost, outcome.failure)
 }
 
-// take locks the job and marks it as running. The keep-alives free the lock when this host is gone.
-func (c *claim) take(ctx context.Context, conn *pgx.Conn) error {
-	_, err := conn.Exec(ctx, `SELECT pg_advisory_lock($1, $2), set_config('tcp_keepalives_idle', '30', false),
-		set_config('tcp_keepalives_interval', '10', false)`, jobLocks, c.id)
+// hold marks an active job as running, and returns a connection whose lock shows that someone is at it. The keep-alives
+// free the lock when this host is gone.
+func (a *Admin) hold(ctx context.Context, id int64) (*pgx.Conn, error) {
+	pooled, err := a.db.Acquire(ctx)
+	if err != nil {
+		return nil, postgres.Classify(err)
+	}
+	conn := pooled.Hijack()
+	_, err = conn.Exec(ctx, `SELECT pg_advisory_lock_shared($1, $2), set_config('tcp_keepalives_idle', '30', false),
+		set_config('tcp_keepalives_interval', '10', false)`, jobLocks, id)
 	if err == nil {
 		err = conn.QueryRow(ctx, `
-			UPDATE jobs SET state = 'running', started = now() WHERE id = $1 AND graph = $2 AND state = 'queued'
-			RETURNING facts_only, dry_run, base, regression`, c.id, c.Graph()).Scan(&c.order.FactsOnly, &c.order.DryRun, &c.base, &c.regression)
+			UPDATE jobs SET state = 'running', started = coalesce(started, now())
+			WHERE id = $1 AND graph = $2 AND state IN ('queued', 'running') RETURNING id`, id, a.Graph()).Scan(nil)
 	}
+	if err == nil {
+		return conn, nil
+	}
+	_ = conn.Close(ctx) // the first error says more
 	if errors.Is(err, pgx.ErrNoRows) {
-		return ErrEnded
+		return nil, ErrEnded
 	}
-	return postgres.Classify(err)
+	return nil, postgres.Classify(err)
 }
 
 // beat stores the progress until ctx is done, or returns why the job is no longer this process's.

@@ -91,7 +91,11 @@ func (s Shelf) putIndex(index *kb.KB) error {
 		return err
 	}
 	defer source.Close()
-	target, err := renameio.NewPendingFile(path, renameio.WithTempDir(string(s)), renameio.WithPermissions(0o644))
+	info, err := source.Stat()
+	if err != nil {
+		return err
+	}
+	target, err := renameio.NewPendingFile(path, renameio.WithTempDir(string(s)), renameio.WithPermissions(info.Mode().Perm()))
 	if err != nil {
 		return err
 	}

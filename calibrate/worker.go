@@ -61,17 +61,21 @@ func (a *Admin) work(ctx context.Context, queue string, perform Performer) {
 	}
 }
 
-// supervise stops the performer of a job that was canceled, and records the failure of one that could not do so itself.
+// supervise stops the performer of a job that has been cut short, and records the failure of one that could not do so itself.
 func (a *Admin) supervise(ctx context.Context, id int64, perform Performer) error {
+	conn, err := a.hold(ctx, id)
+	if err != nil {
+		return err
+	}
+	defer conn.Close(context.WithoutCancel(ctx))
 	ctx, stop := context.WithCancel(ctx)
 	defer stop()
 	go func() {
-		if job, err := a.Watch(ctx, id, func(Job) {}); err == nil && job.State == Canceled {
+		if job, err := a.Watch(ctx, id, func(Job) {}); err == nil && job.State != Done && job.Version == nil {
 			stop()
 		}
 	}()
-	err := perform(ctx, id)
-	if err != nil {
+	if err = perform(ctx, id); err != nil {
 		a.fail(ctx, id, err)
 	}
 	return err

@@ -36,6 +36,7 @@ CREATE TABLE rewards (
     given    timestamptz NOT NULL DEFAULT now(),
     state    text NOT NULL CHECK (state IN ('pending', 'approved', 'rejected', 'replaced', 'harness', 'regression')),
     decided  timestamptz,
+    imported boolean NOT NULL DEFAULT false,
     correct  boolean NOT NULL,
     comment  text NOT NULL DEFAULT '',
     sparql   text NOT NULL DEFAULT '', -- the right query
@@ -45,7 +46,7 @@ CREATE TABLE rewards (
 );
 CREATE INDEX rewards_by_state ON rewards (graph, state, id);
 CREATE INDEX rewards_by_question ON rewards (question, id);
-CREATE INDEX rewards_by_time ON rewards (graph, given);
+CREATE INDEX rewards_by_time ON rewards (graph, given) WHERE NOT imported;
 
 -- The log in sums, for charts. A question that took t ms is in the bin ceil(4 log2 t).
 CREATE TABLE traffic (

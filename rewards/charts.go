@@ -2,6 +2,9 @@ package rewards
 
 import (
 	"context"
+	"maps"
+	"math"
+	"slices"
 	"time"
 
 	"github.com/jackc/pgx/v5"
@@ -44,8 +47,7 @@ func (s *Store) Chart(ctx context.Context, step time.Duration, n int) ([]Point, 
 
 	rows, _ := s.db.Query(ctx, `
 		SELECT date_bin($2, given, $3), count(*) FILTER (WHERE correct), count(*) FILTER (WHERE NOT correct), avg(r)
-		FROM rewards w WHERE graph = $1 AND given >= $3 AND given < $4 AND state IN ('pending', 'approved')
-			AND (SELECT origin FROM questions WHERE id = w.question) = 'user'
+		FROM rewards WHERE graph = $1 AND given >= $3 AND given < $4 AND state IN ('pending', 'approved') AND NOT imported
 		GROUP BY 1`, s.options.Graph, step, start, end) // the rows report its error
 	var sum Point
 	_, err := pgx.ForEachRow(rows, []any{&sum.Start, &sum.Right, &sum.Wrong, &sum.R}, func() error {
@@ -56,25 +58,42 @@ func (s *Store) Chart(ctx context.Context, step time.Duration, n int) ([]Point, 
 	return points, postgres.Classify(err)
 }
 
+// chartTraffic adds up the hours itself, which takes a fraction of the time that Postgres needs to group them.
 func (s *Store) chartTraffic(ctx context.Context, points []Point, step time.Duration, start, end time.Time) error {
-	rows, _ := s.db.Query(ctx, `
-		WITH bins AS (
-			SELECT date_bin($2, hour, $3) AS start, bin, sum(questions) AS n, sum(harness) AS harness, sum(answered) AS answered
-			FROM traffic WHERE graph = $1 AND hour >= $3 AND hour < $4 GROUP BY 1, 2
-		), shares AS (
-			SELECT *, sum(n) OVER (PARTITION BY start ORDER BY bin) / sum(n) OVER (PARTITION BY start) AS share FROM bins
-		)
-		SELECT start, sum(n)::bigint, sum(harness)::bigint, sum(answered)::bigint,
-			min(bin) FILTER (WHERE share >= 0.5), min(bin) FILTER (WHERE share >= 0.95)
-		FROM shares GROUP BY 1`, s.options.Graph, step, start, end) // the rows report its error
+	rows, _ := s.db.Query(ctx, `SELECT hour, bin, questions, harness, answered FROM traffic WHERE graph = $1 AND hour >= $2 AND hour < $3`,
+		s.options.Graph, start, end) // the rows report its error
 	var (
-		sum         Point
-		median, p95 int
+		hour Point
+		bin  int
 	)
-	_, err := pgx.ForEachRow(rows, []any{&sum.Start, &sum.Questions, &sum.Harness, &sum.Answered, &median, &p95}, func() error {
-		sum.Start, sum.MedianMS, sum.P95MS = sum.Start.UTC(), binTime(median), binTime(p95)
-		points[sum.Start.Sub(start)/step] = sum
+	times := make([]histogram, len(points))
+	_, err := pgx.ForEachRow(rows, []any{&hour.Start, &bin, &hour.Questions, &hour.Harness, &hour.Answered}, func() error {
+		i := hour.Start.Sub(start) / step
+		points[i].Questions += hour.Questions
+		points[i].Harness += hour.Harness
+		points[i].Answered += hour.Answered
+		if times[i] == nil {
+			times[i] = histogram{}
+		}
+		times[i][bin] += hour.Questions
 		return nil
 	})
+	for i, h := range times {
+		n := float64(points[i].Questions)
+		points[i].MedianMS, points[i].P95MS = h.timeOf(0.5*n), h.timeOf(0.95*n)
+	}
 	return err
+}
+
+// histogram counts questions by the bins of the table traffic.
+type histogram map[int]int64
+
+// timeOf returns the middle, in ms, of the bin that has the nth fastest question.
+func (h histogram) timeOf(n float64) float64 {
+	for _, bin := range slices.Sorted(maps.Keys(h)) {
+		if n -= float64(h[bin]); n <= 0 {
+			return math.Exp2((float64(bin) - 0.5) / 4)
+		}
+	}
+	return 0
 }

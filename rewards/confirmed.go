@@ -2,8 +2,6 @@ package rewards
 
 import (
 	"context"
-	"encoding/json"
-	"io"
 	"strconv"
 	"strings"
 	"time"
@@ -64,8 +62,8 @@ func (s *Store) Import(ctx context.Context, questions []dataset.Question, state 
 		), added AS (
 			INSERT INTO questions (id, graph, asked, origin, question, rated) SELECT id, $1, now(), 'import', question, true FROM new
 		)
-		INSERT INTO rewards (graph, question, state, decided, correct, sparql, answers, mentions)
-		SELECT $1, id, $2, now(), true, sparql, answers, mentions FROM new`,
+		INSERT INTO rewards (graph, question, state, decided, imported, correct, sparql, answers, mentions)
+		SELECT $1, id, $2, now(), true, true, sparql, answers, mentions FROM new`,
 		s.options.Graph, state, ids, texts, queries, answers, mentions)
 	if err != nil {
 		return 0, postgres.Classify(err)
@@ -111,22 +109,4 @@ func scanConfirmed(row pgx.CollectableRow) (q Confirmed, err error) {
 		q.Mentions[m.Term.term()] = m.Text
 	}
 	return q, err
-}
-
-// Export writes every question as a line of JSON, an Item with its latest reward, the newest first. If it fails before
-// the first line, it has written nothing.
-func (s *Store) Export(ctx context.Context, w io.Writer) error {
-	encoder := json.NewEncoder(w)
-	for page := (Page{Size: 500}); ; {
-		items, err := s.Questions(ctx, page)
-		if err != nil || len(items) == 0 {
-			return err
-		}
-		for _, item := range items {
-			if err := encoder.Encode(item); err != nil {
-				return err
-			}
-			page.Before = item.Cursor
-		}
-	}
 }

@@ -4,7 +4,6 @@ import (
 	"context"
 	"encoding/json"
 	"errors"
-	"math"
 	"strings"
 	"time"
 
@@ -74,24 +73,23 @@ func (s *Store) gather(ctx context.Context) (batch []Entry) {
 const entryColumns = `id, asked, origin, question, sparql, words, source, reason, confidence, found, answers, executed_on, model, kb,
 	link_ms, decode_ms, execute_ms, fallback_ms, total_ms`
 
-// insertEntries counts an entry once even if its batch is sent twice. The sums are updated in order, so that replicas
-// cannot deadlock.
+// insertEntries counts an entry once even if its batch is sent twice.
 const insertEntries = `
 	WITH new AS (
 		INSERT INTO questions (graph, ` + entryColumns + `)
 		SELECT $1, ` + entryColumns + ` FROM json_populate_recordset(NULL::questions, $2)
 		ON CONFLICT DO NOTHING
 		RETURNING asked, origin, source, total_ms
-	)
+	)` + sumTraffic
+
+// sumTraffic adds the rows of "new" to the sums. It updates them in order, so that replicas cannot deadlock.
+const sumTraffic = `
 	INSERT INTO traffic AS t
 	SELECT $1, date_trunc('hour', asked, 'UTC'), ceil(4 * ln(greatest(total_ms, 0.1)) / ln(2)),
 		count(*), count(*) FILTER (WHERE source <> 'none'), count(*) FILTER (WHERE origin = 'harness')
 	FROM new GROUP BY 2, 3 ORDER BY 2, 3
 	ON CONFLICT (graph, hour, bin) DO UPDATE
 	SET questions = t.questions + excluded.questions, answered = t.answered + excluded.answered, harness = t.harness + excluded.harness`
-
-// binTime is the time in the middle of a bin of the table traffic, in ms.
-func binTime(bin int) float64 { return math.Exp2((float64(bin) - 0.5) / 4) }
 
 func (s *Store) write(batch []Entry) error {
 	if len(batch) == 0 {

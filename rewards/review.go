@@ -53,16 +53,16 @@ type Page struct {
 func (p Page) before() int64 { return cmp.Or(p.Before, math.MaxInt64) }
 func (p Page) size() int     { return min(cmp.Or(max(p.Size, 0), 50), 500) }
 
-const itemColumns = `to_json(q)::jsonb || jsonb_build_object('answers', NULL, 'reward', to_json(w)::jsonb - 'answers'), q.answers::json, w.answers::json`
+// itemColumns are those of a question q and a reward w that scanItem reads, before the cursor.
+const itemColumns = `q.id::text, asked, origin, q.question, q.sparql, words, source, reason, confidence, found, q.answers::json,
+	executed_on, model, kb, link_ms, decode_ms, execute_ms, fallback_ms, total_ms,
+	CASE WHEN w.id IS NOT NULL THEN json_build_object('id', w.id, 'given', given, 'state', state, 'correct', correct,
+		'comment', comment, 'sparql', w.sparql, 'answers', w.answers::json, 'r', r) END`
 
-func scanItem(row pgx.CollectableRow) (item Item, err error) {
-	var answers, right []Value
-	var cursor int64
-	err = row.Scan(&item, &answers, &right, &cursor)
-	if item.Answers, item.Cursor = answers, cursor; item.Reward != nil {
-		item.Reward.Answers = right
-	}
-	return item, err
+func scanItem(row pgx.CollectableRow) (i Item, err error) {
+	err = row.Scan(&i.ID, &i.Asked, &i.Origin, &i.Question, &i.SPARQL, &i.Words, &i.Source, &i.Reason, &i.Confidence, &i.Found, &i.Answers,
+		&i.ExecutedOn, &i.Model, &i.KB, &i.LinkMS, &i.DecodeMS, &i.ExecuteMS, &i.FallbackMS, &i.TotalMS, &i.Reward, &i.Cursor)
+	return i, err
 }
 
 // Rewards lists the rewards in a state. Those that are Pending are the review queue.

@@ -157,6 +157,9 @@ func (f sourceFlags) open(ctx context.Context) (s sources, err error) {
 	if err != nil {
 		return s, err
 	}
+	if f.Model == "live" && path != "shipped" {
+		fmt.Fprintf(os.Stderr, "Using the model that was calibrated for %s; --model shipped uses the other.\n", f.name())
+	}
 	file, err := readModel(path)
 	if err != nil {
 		return s, err

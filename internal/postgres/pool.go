@@ -9,6 +9,7 @@ import (
 	"io"
 	"net"
 	"slices"
+	"strings"
 	"sync"
 	"time"
 
@@ -45,20 +46,26 @@ func Open(url string) (*pgxpool.Pool, error) {
 			return nil
 		}
 		err := migrations.Apply(ctx, plain)
-		migrated = err == nil
-		return err
+		if migrated = err == nil; migrated || errors.Is(err, migrations.ErrNewer) {
+			return err
+		}
+		return unavailable(err)
 	}
 	return pgxpool.NewWithConfig(context.Background(), config)
 }
 
-// awayClasses are the classes of SQLSTATE for a lost connection, a lack of resources and a shutdown.
-var awayClasses = []string{"08", "53", "57"}
+// awayCodes start the SQLSTATEs of a lost connection, a lack of resources, a shutdown, and a server that only reads.
+var awayCodes = []string{"08", "53", "57", "25006"}
 
 // Classify wraps ErrUnavailable around an error of pgx that means an outage, and returns any other as it is.
 func Classify(err error) error {
 	if err == nil || errors.Is(err, ErrUnavailable) || !away(err) {
 		return err
 	}
+	return unavailable(err)
+}
+
+func unavailable(err error) error {
 	return fmt.Errorf("%w: %v", ErrUnavailable, err) //nolint:errorlint // a time-out here is not the caller's
 }
 
@@ -70,7 +77,7 @@ func away(err error) bool {
 		return true
 	}
 	if refusal, ok := errors.AsType[*pgconn.PgError](err); ok {
-		return slices.Contains(awayClasses, refusal.Code[:2])
+		return slices.ContainsFunc(awayCodes, func(code string) bool { return strings.HasPrefix(refusal.Code, code) })
 	}
 	return errors.As(err, new(*net.OpError)) || errors.Is(err, context.DeadlineExceeded) || errors.Is(err, io.EOF) ||
 		errors.Is(err, io.ErrUnexpectedEOF) || errors.Is(err, pgconn.ErrConnClosed)
