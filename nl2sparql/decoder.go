@@ -40,13 +40,13 @@ func (l decoderLayer) source(encoder, bert torch.Tensor, mix mix) source {
 }
 
 // forward takes y, [programs, steps, width], which follows the steps in past, and adds its own to past.
-func (l decoderLayer) forward(y torch.Tensor, past *nn.Memory, src source, mask torch.Tensor, noise *nn.Noise) torch.Tensor {
+func (l decoderLayer) forward(y torch.Tensor, past *nn.Memory, src source, causal, mask torch.Tensor, noise *nn.Noise) torch.Tensor {
 	shape, own := y.Shape(), l.self.Remember(y)
 	if !past.Keys.IsZero() {
 		own = nn.Memory{Keys: past.Keys.Cat(2, own.Keys), Values: past.Values.Cat(2, own.Values)}
 	}
 	*past = own
-	y = l.recalled.Forward(y.Add(noise.Dropout(l.self.Forward(y, own, nn.CausalMask(y.Scope(), shape[1], own.Keys.Shape()[2])))))
+	y = l.recalled.Forward(y.Add(noise.Dropout(l.self.Forward(y, own, causal))))
 
 	y = y.Reshape(mask.Shape()[0], -1, shape[2]) // the programs of one question attend to it side by side
 	y = l.attended.Forward(y.Add(noise.Dropout(src.mix.blend(
@@ -84,8 +84,13 @@ func (m *Model) decode(e *encoded, programs [][]view, past []nn.Memory, noise *n
 	y := m.ops.Forward(s, ops).Add(m.steps.Forward(s, steps)).Add(e.candidates.Reshape(-1, m.Width).Rows(slots).Scale(0.5))
 	y = y.Add(m.situation.Forward(s.Floats(situations, rows, width).Scale(8)))
 	y = noise.Dropout(m.stepNorm.Forward(y)).Reshape(len(programs), length, m.Width)
+	total := length
+	if !past[0].Keys.IsZero() {
+		total += past[0].Keys.Shape()[2]
+	}
+	causal := nn.CausalMask(s, length, total)
 	for i, l := range m.decoder {
-		y = l.forward(y, &past[i], e.sources[i], e.mask, noise)
+		y = l.forward(y, &past[i], e.sources[i], causal, e.mask, noise)
 	}
 	return y.Reshape(rows, m.Width)
 }

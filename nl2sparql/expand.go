@@ -70,29 +70,26 @@ func (sr *searcher) expandItems(h torch.Tensor, owners []*hypothesis, choices []
 		return nil
 	}
 	table = table.Extend(hinted(choices))
-	guidedScores, unguidedScores := sr.pointAtItems(sr.encoded, h, choices, table, nil)
-	allGuided, allUnguided, width := guidedScores.Floats(), unguidedScores.Floats(), guidedScores.Shape()[1]
-	for i, c := range choices {
-		guided, unguided := allGuided[i*width:][:width], allUnguided[i*width:][:width]
+	for i, list := range sr.shortlist(h, choices, table) {
+		c := choices[i]
 		// The likeliest of all, whether the graph has them or not; and the likeliest that it has.
-		columns := top(guided, min(sr.Beam, 2))
-		offered := make([]float32, len(c.hints))
-		for j, h := range c.hints {
-			offered[j] = guided[column(table, h.item, h.inverse)]
+		options := list.likeliest
+		offered := make([]float32, len(list.hinted))
+		for j, o := range list.hinted {
+			offered[j] = o.guided
 		}
 		for _, j := range top(offered, sr.Beam/2) {
-			if col := column(table, c.hints[j].item, c.hints[j].inverse); !slices.Contains(columns, col) {
-				columns = append(columns, col)
+			if !slices.Contains(options, list.hinted[j]) {
+				options = append(options, list.hinted[j])
 			}
 		}
-		wished := top(unguided, 1)[0]
-		for _, col := range columns {
-			a := Action{Op: c.op, Item: table.At(col % table.Len()), Inverse: col >= table.Len()}
+		for _, o := range options {
+			a := Action{Op: c.op, Item: table.At(o.column % table.Len()), Inverse: o.column >= table.Len()}
 			hyp := sr.take(owners[i], a)
 			if hyp.draft.repeats() {
 				continue
 			}
-			hyp.notePointer(a, table.At(wished%table.Len()), guided[col], unguided[col], unguided[wished])
+			hyp.notePointer(a, table.At(list.wished.column%table.Len()), o.guided, o.unguided, list.wished.unguided)
 			next = append(next, hyp)
 		}
 	}

@@ -88,17 +88,12 @@ func rivals(whole *schema.Table, choices []choice, actions []Action, noise *nn.N
 // crossEntropy sums the weighted losses of rows of log-probabilities. Smoothing is spread over the columns
 // that are not masked.
 func crossEntropy(scores torch.Tensor, targets []target) torch.Tensor {
-	wanted, width := scores.Floats(), scores.Shape()[1]
+	s, width := scores.Scope(), scores.Shape()[1]
+	places, weights := make([]int, len(targets)), make([]float32, len(targets))
 	for i, t := range targets {
-		row, open := wanted[i*width:][:width], float32(0)
-		for j, score := range row {
-			row[j] = nn.Flag(score > hiddenScore)
-			open += row[j]
-		}
-		for j := range row {
-			row[j] *= -t.weight * smoothing / open
-		}
-		row[t.column] -= t.weight * (1 - smoothing)
+		places[i], weights[i] = i*width+t.column, -t.weight
 	}
-	return scores.Mul(scores.Scope().Floats(wanted, len(targets), width)).Total()
+	open := scores.Above(hiddenScore)
+	spread := scores.Mul(open).Sum(1).Div(open.Sum(1)).Scale(smoothing)
+	return scores.Reshape(-1).Rows(places).Scale(1 - smoothing).Add(spread).Mul(s.Floats(weights, len(weights))).Total()
 }

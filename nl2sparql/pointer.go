@@ -91,7 +91,10 @@ func (m *Model) pointAtItems(e *encoded, h torch.Tensor, choices []choice, table
 		scorer = m.classes
 	}
 	intent := m.intend(h, choices, noise)
-	words := schema.Words{States: e.states.Rows(questions), Vectors: e.vectors.Rows(questions), Mask: e.mask.Rows(questions).Reshape(n, 1, -1)}
+	words := schema.Words{States: e.states, Vectors: e.vectors, Mask: e.mask.Reshape(len(e.questions), 1, -1)}
+	if len(e.questions) > 1 {
+		words = schema.Words{States: words.States.Rows(questions), Vectors: words.Vectors.Rows(questions), Mask: words.Mask.Rows(questions)}
+	}
 	scores := scorer.Forward(intent, words, table, noise)
 	width := scores.Shape()[1]
 

@@ -18,7 +18,7 @@ type Scorer struct {
 	ways                      int
 }
 
-// Words is a question's tokens, once for each state that points.
+// Words is a question's tokens, once for each state that points, or once for them all.
 type Words struct {
 	States  torch.Tensor // [rows, length, width], the model's own
 	Vectors torch.Tensor // [rows, length, 2·BERT's width], in the space of the labels' meanings and wordings
@@ -44,34 +44,45 @@ func NewScorer(b nn.Builder, width, encoderWidth, ways int, familiar []string) *
 // Forward scores a table for each state in h, [rows, width]. It returns [rows, ways·columns], the forward way first.
 func (sc *Scorer) Forward(h torch.Tensor, words Words, table *Table, noise *nn.Noise) torch.Tensor {
 	s, rows := h.Scope(), h.Shape()[0]
-	attention := sc.focus.Forward(h).Unsqueeze(1).MatMul(words.States.Transpose(1, 2)).Scale(0.1).Add(words.Mask).Softmax()
+	focus := sc.focus.Forward(h).Reshape(words.States.Shape()[0], -1, h.Shape()[1])
+	attention := focus.MatMul(words.States.Transpose(1, 2)).Scale(0.1).Add(words.Mask).Softmax()
 	attended := attention.MatMul(words.Vectors).Reshape(rows, 2, -1).Unit().Mul(sc.sharpness).Scale(10)
 	likeness := attended.Reshape(rows, 1, -1).Cat(2, s.Zeros(rows, 1, Traits))
 	query := sc.query.Forward(h).Reshape(rows, sc.ways, -1).Scale(2).Add(likeness) // [rows, ways, key]
 
 	// Training often goes without the offsets, as a new graph will.
-	var offsetQuery torch.Tensor
+	var offsets torch.Tensor // [familiar items and one for the others, rows·ways]
 	if !noise.Chance(0.25) {
-		offsetQuery = sc.offsetQuery.Forward(h).Reshape(rows, sc.ways, offsetWidth).Scale(2)
+		offsetQuery := sc.offsetQuery.Forward(h).Reshape(-1, offsetWidth).Scale(2)
+		offsets = offsetQuery.Linear(sc.offsets.Weight, torch.Tensor{}).Transpose(0, 1).Cat(0, s.Zeros(1, rows*sc.ways))
 	}
-	return sc.score(query, offsetQuery, table).Reshape(rows, -1)
+	return sc.score(query.Reshape(rows*sc.ways, -1), offsets, table).Reshape(rows, -1)
 }
 
-func (sc *Scorer) score(query, offsetQuery torch.Tensor, table *Table) torch.Tensor {
-	s := query.Scope()
-	scores := query.Linear(table.ownKeys(s), torch.Tensor{}) // [rows, ways, items]
-	var columns, rows []int
-	for column, item := range table.Items {
-		if row, ok := sc.familiar[item.Known]; ok {
-			columns, rows = append(columns, column), append(rows, row)
-		}
-	}
-	if len(rows) > 0 && !offsetQuery.IsZero() {
-		offsets := s.Zeros(len(table.Items), offsetWidth).AddRows(columns, sc.offsets.Forward(s, rows))
-		scores = scores.Add(offsetQuery.Linear(offsets, torch.Tensor{}))
+func (sc *Scorer) score(query, offsets torch.Tensor, table *Table) torch.Tensor {
+	scores := query.Linear(table.ownKeys(query.Scope()), torch.Tensor{}) // [rows·ways, items]
+	if !offsets.IsZero() {
+		scores = scores.Add(offsets.Rows(sc.offsetRows(table)).Transpose(0, 1))
 	}
 	if table.base == nil {
 		return scores
 	}
-	return sc.score(query, offsetQuery, table.base).Cat(2, scores)
+	return sc.score(query, offsets, table.base).Cat(1, scores)
+}
+
+// offsetRows returns the row of offsets for each of table.Items. It is the one past the last for an unfamiliar item.
+func (sc *Scorer) offsetRows(table *Table) []int {
+	if rows, ok := table.offsetRows.Load(sc); ok {
+		return rows.([]int)
+	}
+	rows, none := make([]int, len(table.Items)), sc.offsets.Weight.Shape()[0]
+	for column, item := range table.Items {
+		row, ok := sc.familiar[item.Known]
+		if !ok {
+			row = none
+		}
+		rows[column] = row
+	}
+	table.offsetRows.Store(sc, rows)
+	return rows
 }

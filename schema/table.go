@@ -1,6 +1,10 @@
 package schema
 
-import "karl/internal/torch"
+import (
+	"sync"
+
+	"karl/internal/torch"
+)
 
 // Table is the items that a pointer chooses among, each in a column. It may extend another table.
 type Table struct {
@@ -9,6 +13,8 @@ type Table struct {
 	base    *Table
 	columns map[*Item]int
 	keys    torch.Tensor // [items, key], kept for a catalog's own tables
+
+	offsetRows sync.Map // by scorer
 }
 
 // NewTable lists items, each once.

@@ -7,6 +7,7 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+	"sync"
 	"testing"
 
 	"pgregory.net/rapid"
@@ -51,19 +52,67 @@ func TestMatchesTransformers(t *testing.T) {
 				}
 			}
 			var got []float32
-			err := torch.Run(torch.Mode{Device: m.Device, Grad: true}, func(s *torch.Scope) { got = m.Forward(s, batch)[m.Layers].Floats() })
+			tolerance := 1e-4
+			if m.Device != torch.CPU {
+				tolerance = 0.05 // in half precision
+			}
+			err := torch.Run(torch.Mode{Device: m.Device, Grad: true}, func(s *torch.Scope) { got = m.LastStates(s, batch) })
 			if err != nil {
 				t.Fatal(err)
 			}
 			for i, states := range want {
 				for j, state := range states {
-					if g := got[i*len(got)/len(want)+j*reference.Stride]; math.Abs(float64(g)-state) > 1e-4 {
+					if g := got[i*len(got)/len(want)+j*reference.Stride]; math.Abs(float64(g)-state) > tolerance {
 						t.Fatalf("text %d, sample %d: got %v, want %v", i, j, g, state)
 					}
 				}
 			}
 		})
 	}
+}
+
+var questions = []string{
+	"Who is the mayor of Berlin?", "Who is the author of Dune?", "birth place", "name a 1994 album by nirvana",
+	"What is the alma mater of the scientist who is known for rational analysis?", strings.Repeat("very long, ", 20),
+}
+
+func TestReadStaysNearFullPrecision(t *testing.T) {
+	for name, limit := range map[string]float64{bert.MiniLM: 0.12, bert.Base: 0.005} {
+		m := berttest.Load(t, name)
+		texts, err := m.Read(t.Context(), questions, nil)
+		if err != nil {
+			t.Fatal(err)
+		}
+		var miss, length float64
+		err = torch.Run(torch.Mode{Device: m.Device, Grad: true}, func(s *torch.Scope) {
+			for _, text := range texts {
+				got := m.Batch(s, []*bert.Text{text}).States.Narrow(2, m.Width, m.Width).Floats()
+				for i, want := range m.LastStates(s, [][]bert.Token{text.Tokens}) {
+					miss, length = miss+float64((got[i]-want)*(got[i]-want)), length+float64(want*want)
+				}
+			}
+		})
+		if off := math.Sqrt(miss / length); err != nil || !(off < limit) {
+			t.Errorf("%s: the states are off by %.4f of their length; error %v", name, off, err)
+		}
+	}
+}
+
+func TestStatesDoNotDependOnCompany(t *testing.T) {
+	together, err := berttest.Load(t, bert.MiniLM).Read(t.Context(), questions, nil)
+	if err != nil {
+		t.Fatal(err)
+	}
+	m := berttest.Load(t, bert.MiniLM)
+	var group sync.WaitGroup
+	for _, want := range together {
+		group.Go(func() {
+			if alone, err := m.Read(t.Context(), []string{want.Raw}, nil); err != nil || !slices.Equal(alone[0].States, want.States) {
+				t.Errorf("%q has other states alone; error %v", want.Raw, err)
+			}
+		})
+	}
+	group.Wait()
 }
 
 func TestOffsetsLieInOrderInTheText(t *testing.T) {
@@ -100,7 +149,7 @@ func TestFolderWithDamagedWeightsIsNamed(t *testing.T) {
 
 func BenchmarkRead(b *testing.B) {
 	m := berttest.Load(b, bert.MiniLM)
-	for name, n := range map[string]int{"one": 1, "many": 256} {
+	for name, n := range map[string]int{"one": 1, "batch": 32} {
 		b.Run(name, func(b *testing.B) {
 			texts := slices.Repeat([]string{"Which rivers flow through the capital of the largest country in South America?"}, n)
 			for b.Loop() {

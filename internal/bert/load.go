@@ -70,7 +70,7 @@ func Load(ctx context.Context, name string, o Options) (*Model, error) {
 		}
 	}
 
-	m, uncased := &Model{Name: name, Device: o.Device}, struct {
+	m, uncased := &Model{Name: name, Device: o.Device, queue: newQueue()}, struct {
 		Is bool `json:"do_lower_case"`
 	}{true}
 	err := read(dir, configFile, m.readConfig)
@@ -89,8 +89,14 @@ func Load(ctx context.Context, name string, o Options) (*Model, error) {
 	if err == nil {
 		err = read(dir, weightsFile, m.readWeights)
 	}
+	if err == nil {
+		_, err = m.Read(ctx, []string{firstText}, nil)
+	}
 	return m, err
 }
+
+// firstText is read before any other, to pack the weights. It has many kinds of token, as torch.Byte needs.
+const firstText = "In 1969, which U.S. city's oldest company (a bank) was founded by Anna Smith, and is it still there? List them."
 
 // read maps one of a checkpoint's files, and names it in any error.
 func read(dir, name string, use func([]byte) error) error {

@@ -31,6 +31,7 @@ type Model struct {
 	words, positions, segments nn.Embedding
 	norm                       nn.LayerNorm
 	layers                     []layer
+	queue                      *queue
 }
 
 type layer struct {
@@ -51,7 +52,7 @@ func (m *Model) construct(b nn.Builder) {
 	m.segments = nn.NewEmbedding(b.In("embeddings.token_type_embeddings"), m.Segments, m.Width, 0)
 	m.norm = norm(b.In("embeddings"))
 	for i := range m.Layers {
-		b := b.In("encoder.layer").In(i).Packed(torch.Half)
+		b := b.In("encoder.layer").In(i).Frozen(m.precision())
 		m.layers = append(m.layers, layer{
 			project:  nn.NewLinear(b.In("attention.self"), m.Width, 3*m.Width),
 			out:      nn.NewLinear(b.In("attention.output.dense"), m.Width, m.Width),
@@ -63,19 +64,28 @@ func (m *Model) construct(b nn.Builder) {
 	}
 }
 
-// Forward returns the hidden states after the embeddings and after each layer, each [texts, longest, width].
-// It uses the weights at their full precision only in a scope that records gradients.
-func (m *Model) Forward(s *torch.Scope, texts [][]Token) []torch.Tensor {
-	ids, lengths, longest := pad(texts)
-	mask := nn.PaddingMask(s, lengths, longest)
-	x := m.words.Forward(s, ids).Reshape(len(texts), longest, m.Width)
-	x = m.norm.Forward(x.Add(m.segments.First(s, 1)).Add(m.positions.First(s, longest)))
+// precision is how finely a CPU multiplies by the weights. Bytes move the states of MiniLM by up to a tenth of their
+// length, which costs no F1, but those of bert-base by twice as much.
+func (m *Model) precision() torch.Precision {
+	if m.Width <= 384 && m.Layers <= 6 {
+		return torch.Byte
+	}
+	return torch.Half
+}
+
+// forward returns the hidden states after the embeddings and after each layer, each [texts, length, width].
+// The weights have their full precision only on a CPU, in a scope that records gradients.
+func (m *Model) forward(s *torch.Scope, texts [][]Token, length int) []torch.Tensor {
+	ids, lengths := pad(texts, length)
+	mask := nn.PaddingMask(s, lengths, length).Native()
+	x := m.words.Forward(s, ids).Reshape(len(texts), length, m.Width)
+	x = m.norm.Forward(x.Add(m.segments.First(s, 1)).Add(m.positions.First(s, length))).Native()
 	states := []torch.Tensor{x}
 	for _, l := range m.layers {
 		x = s.Only(func() torch.Tensor {
-			heads := l.project.Forward(x).Reshape(len(texts), longest, 3*m.Heads, -1).Transpose(1, 2)
+			heads := l.project.Forward(x).Reshape(len(texts), length, 3*m.Heads, -1).Transpose(1, 2)
 			part := func(i int) torch.Tensor { return heads.Narrow(1, i*m.Heads, m.Heads) }
-			attended := part(0).Attend(part(1), part(2), mask).Transpose(1, 2).Reshape(len(texts), longest, m.Width)
+			attended := part(0).Attend(part(1), part(2), mask).Transpose(1, 2).Reshape(len(texts), length, m.Width)
 			x := l.attended.Forward(x.Add(l.out.Forward(attended)))
 			return l.finished.Forward(x.Add(l.down.Forward(l.up.Forward(x).Gelu())))
 		})
@@ -90,15 +100,20 @@ func (m *Model) Words(s *torch.Scope, ids []int) torch.Tensor { return m.words.F
 // Close releases the weights.
 func (m *Model) Close() { m.params.Free() }
 
-func pad(texts [][]Token) (ids, lengths []int, longest int) {
+func longestOf(texts [][]Token) (longest int) {
 	for _, tokens := range texts {
-		lengths, longest = append(lengths, len(tokens)), max(longest, len(tokens))
+		longest = max(longest, len(tokens))
 	}
-	ids = make([]int, len(texts)*longest)
+	return longest
+}
+
+func pad(texts [][]Token, length int) (ids, lengths []int) {
+	ids, lengths = make([]int, len(texts)*length), make([]int, len(texts))
 	for i, tokens := range texts {
+		lengths[i] = len(tokens)
 		for j, token := range tokens {
-			ids[i*longest+j] = token.ID
+			ids[i*length+j] = token.ID
 		}
 	}
-	return ids, lengths, longest
+	return ids, lengths
 }

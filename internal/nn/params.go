@@ -20,7 +20,7 @@ type Params struct {
 type Builder struct {
 	*source
 	prefix string
-	packed *torch.Precision
+	frozen *torch.Precision
 }
 
 type source struct {
@@ -62,10 +62,10 @@ func (b Builder) In(name any) Builder {
 	return b
 }
 
-// Packed returns a builder whose matrices are rounded to a precision outside training, for speed. Without it, only
-// those that lose nothing are packed.
-func (b Builder) Packed(precision torch.Precision) Builder {
-	b.packed = &precision
+// Frozen returns the builder of a part that is never trained, and whose weights are rounded for speed: its matrices
+// to a precision on a CPU, and all of them to half precision on a GPU, where its input must be Native too.
+func (b Builder) Frozen(precision torch.Precision) Builder {
+	b.frozen = &precision
 	return b
 }
 
@@ -81,11 +81,16 @@ func (b Builder) Weight(name string, mean, deviation float64, shape ...int) torc
 		}
 		return torch.Tensor{}
 	}
-	weight := b.scope.Only(func() torch.Tensor { return array.Tensor(b.scope) })
+	weight := b.scope.Only(func() torch.Tensor {
+		if b.frozen != nil {
+			return array.Tensor(b.scope).Native()
+		}
+		return array.Tensor(b.scope)
+	})
 	switch {
-	case len(shape) == 2 && b.packed != nil:
-		weight = weight.KeepPacked(*b.packed)
-	case len(shape) == 2 && array.Type == "F16":
+	case len(shape) == 2 && b.frozen != nil:
+		weight = weight.KeepPacked(*b.frozen)
+	case len(shape) == 2 && array.Type == "F16": // so packing loses nothing
 		weight = weight.KeepPacked(torch.Half)
 	default:
 		weight = weight.Keep()

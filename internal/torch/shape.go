@@ -28,6 +28,18 @@ func (t Tensor) Rows(indices []int) Tensor {
 	return t.s.apply(func(o *handle) { libtch.AtgIndexSelect(o, t.handle(), 0, index.c) })
 }
 
+// Top returns the k highest elements of the last dimension, the highest first, and their places as floats.
+func (t Tensor) Top(k int) (values, places Tensor) {
+	values = t.s.apply(func(o *handle) { libtch.AtgTopk(o, t.handle(), int64(k), -1, 1, 1) })
+	return values, t.s.own(t.s.out[1]).as(floatType)
+}
+
+// Pick returns, for each row of a matrix, its elements at the places that Top gave.
+func (t Tensor) Pick(places Tensor) Tensor {
+	index := places.as(int64Type)
+	return t.s.apply(func(o *handle) { libtch.AtgGather(o, t.handle(), 1, index.c, 0) })
+}
+
 // AddRows returns t with rows[i] added to its place indices[i] of the first dimension.
 func (t Tensor) AddRows(indices []int, rows Tensor) Tensor {
 	index := t.s.Indices(indices)

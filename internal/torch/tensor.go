@@ -51,7 +51,8 @@ func fromData[T any](s *Scope, data []T, kind int, shape []int) Tensor {
 	if s.device == CPU {
 		return t
 	}
-	return s.apply(func(o *libtch.Ctensor) { libtch.AtgTo(o, t.c, s.device.code()) })
+	// The driver takes its own copy before it returns, so there is no need to wait for the GPU's earlier work.
+	return s.apply(func(o *libtch.Ctensor) { libtch.AtgToDevice(o, t.c, s.device.code(), int32(kind), 1, 0) })
 }
 
 // Floats copies the elements out.
@@ -67,6 +68,14 @@ func toData[T any](t Tensor) []T {
 		check()
 	}
 	return data
+}
+
+// Native returns t in the precision that its device multiplies fastest: half on a GPU, and full on a CPU.
+func (t Tensor) Native() Tensor {
+	if t.s.device == CPU {
+		return t
+	}
+	return t.as(halfType)
 }
 
 func (t Tensor) as(kind int32) Tensor {

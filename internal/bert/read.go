@@ -1,0 +1,87 @@
+package bert
+
+import (
+	"cmp"
+	"context"
+	"runtime"
+	"slices"
+
+	"golang.org/x/sync/errgroup"
+
+	"karl/internal/torch"
+)
+
+// Read encodes texts, on all cores. A text's states do not depend on which others are read with it, or at the same
+// time. It calls done, if set, with the size of each batch.
+func (m *Model) Read(ctx context.Context, raw []string, done func(n int)) ([]*Text, error) {
+	texts := make([]*Text, len(raw))
+	for i, text := range raw {
+		tokens := m.Tokenize(text)
+		if limit := min(MaxTokens, m.Positions); len(tokens) > limit {
+			tokens = append(tokens[:limit-1], tokens[len(tokens)-1])
+		}
+		texts[i] = &Text{Raw: text, Tokens: tokens}
+	}
+	rest := slices.Clone(texts)
+	slices.SortStableFunc(rest, func(a, b *Text) int { return cmp.Compare(len(b.Tokens), len(a.Tokens)) })
+
+	var group errgroup.Group
+	group.SetLimit(m.workers())
+	for len(rest) > 0 && ctx.Err() == nil {
+		batch := m.nextBatch(rest)
+		rest = rest[len(batch):]
+		work := func() error {
+			if done != nil {
+				defer done(len(batch))
+			}
+			if len(texts) == 1 && m.Device != torch.CPU {
+				return m.queue.join(batch[0], m.fill)
+			}
+			return m.fill(batch)
+		}
+		if len(texts) == 1 { // a question is not worth the change of thread
+			return texts, work()
+		}
+		group.Go(work)
+	}
+	return texts, cmp.Or(group.Wait(), ctx.Err())
+}
+
+func (m *Model) workers() int {
+	if m.Device != torch.CPU {
+		return 2 // one copies while the other computes
+	}
+	return runtime.GOMAXPROCS(0)
+}
+
+// A GPU picks its kernels, and so its rounding, by the shape of a batch. So each batch is filled up to gpuRows, and
+// each text to a length that depends on it alone. The padding costs less than starting the kernels does.
+const gpuRows, gpuStep = 32, 32
+
+func gpuLength(text *Text) int { return (len(text.Tokens) + gpuStep - 1) / gpuStep * gpuStep }
+
+// nextBatch returns the texts to read together, of those that are left, which are the longest first. A CPU reads each
+// alone: with packed weights that is nearly as fast, and in a batch their rounding would depend on each other.
+func (m *Model) nextBatch(rest []*Text) []*Text {
+	n := 1
+	for m.Device != torch.CPU && n < min(gpuRows, len(rest)) && gpuLength(rest[n]) == gpuLength(rest[0]) {
+		n++
+	}
+	return rest[:n]
+}
+
+// fill sets the states of a batch.
+func (m *Model) fill(batch []*Text) error {
+	tokens, length := tokensOf(batch), len(batch[0].Tokens)
+	if m.Device != torch.CPU {
+		tokens = append(tokens, slices.Repeat(tokens[:1], gpuRows-len(tokens))...)
+		length = min(gpuLength(batch[0]), m.Positions)
+	}
+	return torch.Run(torch.Mode{Device: m.Device}, func(s *torch.Scope) {
+		states := m.forward(s, tokens, length)
+		both := states[m.Layers/2].Cat(2, states[m.Layers]).Narrow(0, 0, len(batch)).Halves()
+		for i, text := range batch {
+			text.States = slices.Clone(both[i*length*2*m.Width:][:len(text.Tokens)*2*m.Width])
+		}
+	})
+}
