@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"os"
+	"slices"
 	"strings"
 	"testing"
 
@@ -31,5 +32,16 @@ func TestIndexCutShortWhileOpen(t *testing.T) {
 	wantError(t, err, k.Path(), "damaged")
 	if !errors.Is(err, graph.ErrUnavailable) {
 		t.Errorf("%v is not graph.ErrUnavailable", err)
+	}
+}
+
+func TestStoredFormat2Answers(t *testing.T) {
+	k, err := Open("testdata/format2.idx")
+	check(t, err)
+	defer k.Close()
+	got := append(describe(lookup(t, k, "frnech republic", true)),
+		labels(t, k, `SELECT ?x { ?x a/rdfs:subClassOf* :Place ; :country :France ; :population 520000 }`)...)
+	if want := []string{"misspelt French Republic", "Lyon"}; !slices.Equal(got, want) {
+		t.Errorf("got %q, want %q", got, want)
 	}
 }
