@@ -1,6 +1,7 @@
 package calibrate
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -35,71 +36,28 @@ func (a *Admin) live(ctx context.Context) (m mark, err error) {
 	return m, postgres.Classify(err)
 }
 
-// Follow loads the live version, and follows it until Close. Files that have changed since they were last indexed go
-// live first. While the database is away it serves what the shelf says was live.
-func (a *Admin) Follow(ctx context.Context) (*Replica, error) {
-	index, err := a.ownIndex(ctx)
-	if err != nil {
-		return nil, err
+// Follow catches up with the database, if that can be reached, and goes on doing so until Close. Files that have changed
+// since they were last indexed go live first. Call it once.
+func (r *Replica) Follow(ctx context.Context) error {
+	var err error
+	if r.own { // which spares join opening it again
+		err = r.admin.adopt(ctx, r.serving.KB, true)
+		r.adopted = err == nil
 	}
-	r := &Replica{admin: a}
-	m, err := r.join(ctx, index)
+	if err == nil {
+		err = r.catchUp(ctx)
+	}
 	if errors.Is(err, migrations.ErrNewer) || ctx.Err() != nil {
-		closeIndex(index)
-		return nil, errors.Join(err, ctx.Err())
+		return cmp.Or(ctx.Err(), err)
 	} else if err != nil {
-		a.log.Warn("starting without the database: questions are answered, but feedback is refused", "error", err)
-		m = a.noted(index)
-	}
-	if index != nil && m.KB != "" && m.KB != index.Version() {
-		if kept, err := a.shelf.index(m.KB); err != nil {
-			a.log.Warn("the live index is missing, so the graph's files are served; karl calibrate --facts-only makes them live", "error", err)
-		} else {
-			a.log.Warn("the live version has other facts than the graph's files; karl calibrate --facts-only loads those", "kb", m.KB)
-			closeIndex(index)
-			index = kept
-		}
-	}
-	if r.serving, err = a.load(ctx, index, m); err != nil {
-		return nil, err
+		r.admin.log.Warn("serving without the database's word on what is live", "error", err)
 	}
 	ctx, r.stop = context.WithCancel(context.WithoutCancel(ctx))
 	r.running.Go(func() { r.follow(ctx) })
-	if index == nil {
+	if r.admin.sources.Index == nil {
 		r.running.Go(func() { r.survey(ctx) })
 	}
-	return r, nil
-}
-
-func (a *Admin) ownIndex(ctx context.Context) (*kb.KB, error) {
-	if a.sources.Index == nil {
-		return nil, nil
-	}
-	return a.sources.Index(ctx)
-}
-
-// join adopts the replica's own files, and returns what is live then.
-func (r *Replica) join(ctx context.Context, index *kb.KB) (mark, error) {
-	if _, err := r.admin.live(ctx); err != nil { // which, unlike adopt, does not wait long
-		return mark{}, err
-	}
-	if err := r.admin.adopt(ctx, index, true); err != nil {
-		return mark{}, err
-	}
-	r.adopted = true
-	return r.admin.live(ctx)
-}
-
-// noted is what join would return, as far as the shelf knows.
-func (a *Admin) noted(index *kb.KB) (m mark) {
-	n, err := a.shelf.note()
-	if err != nil {
-		a.log.Warn("the live version is not known", "error", err)
-	}
-	if m.Model = n.Model; index != nil && n.Places[a.sources.Place] == index.Version() {
-		m.KB = n.KB
-	}
-	return m
+	return nil
 }
 
 func (r *Replica) follow(ctx context.Context) {
@@ -120,29 +78,49 @@ func (r *Replica) catchUp(ctx context.Context) error {
 	a := r.admin
 	m, err := a.live(ctx)
 	if err == nil && !r.adopted {
-		var index *kb.KB
-		if index, err = a.ownIndex(ctx); err == nil {
-			m, err = r.join(ctx, index)
-			closeIndex(index)
-		}
+		m, err = r.join(ctx)
 	}
-	if err != nil || m.ID == 0 || m == r.serving.mark {
+	if err != nil || m.ID == 0 || m == r.mark {
 		return err
+	}
+	first := r.mark.ID == 0
+	if first && m.Model == r.mark.Model && (m.KB == r.mark.KB || m.KB == "" || a.sources.Index == nil) {
+		r.mark = m // Load was right
+		return nil
 	}
 	if err := a.stock(ctx); err != nil {
 		return err
 	}
 	index, err := a.indexOf(ctx, m.KB)
+	if err != nil && first {
+		a.log.Warn("the live index is missing, so the graph's files are served; karl calibrate --facts-only makes them live", "error", err)
+		index, err = a.ownIndex(ctx)
+	}
 	if err != nil {
 		return err
 	}
-	next, err := a.load(ctx, index, m)
+	next, err := a.load(ctx, index, m.Model)
 	if err != nil {
 		return err
 	}
+	r.mark = m
 	r.replace(next)
 	a.log.Info("serving a new version", "version", m.ID, "model", next.Model.Version, "kb", next.graphs.LocalVersion)
 	return nil
+}
+
+// join adopts the replica's own files as they are now, and returns what is live then.
+func (r *Replica) join(ctx context.Context) (mark, error) {
+	index, err := r.admin.ownIndex(ctx)
+	if err != nil {
+		return mark{}, err
+	}
+	defer closeIndex(index)
+	if err := r.admin.adopt(ctx, index, true); err != nil {
+		return mark{}, err
+	}
+	r.adopted = true
+	return r.admin.live(ctx)
 }
 
 // indexOf opens a version's index. A replica that does not share the shelf makes it from its own files.
@@ -172,9 +150,10 @@ func (a *Admin) indexOf(ctx context.Context, version string) (*kb.KB, error) {
 func (r *Replica) survey(ctx context.Context) {
 	for wait := time.Second; ; wait = min(2*wait, time.Hour) {
 		s, release := r.Hold()
-		version, endpoint := s.mark.Version, s.graphs.Endpoint
+		endpoint := s.graphs.Endpoint
 		release()
-		if version.ID != 0 && r.admin.surveyEndpoint(ctx, version, endpoint) == nil || !pause(ctx, wait) {
+		m, _ := r.admin.live(ctx) // no version after a failure
+		if m.ID != 0 && r.admin.surveyEndpoint(ctx, m.Version, endpoint) == nil || !pause(ctx, wait) {
 			return
 		}
 	}

@@ -2,6 +2,7 @@ package calibrate
 
 import (
 	"context"
+	"os"
 	"runtime/debug"
 	"sync"
 
@@ -15,7 +16,6 @@ type Serving struct {
 	KB *kb.KB // nil with an endpoint alone
 
 	graphs answer.Graphs
-	mark   mark
 	users  sync.WaitGroup
 }
 
@@ -35,12 +35,50 @@ func closeIndex(index *kb.KB) {
 // Replica serves a graph's live version, and follows it as it changes.
 type Replica struct {
 	admin   *Admin
+	mark    mark // of what it serves; with no id until the database has confirmed it
+	own     bool // Load opened the graph's own files
 	adopted bool
 	stop    context.CancelFunc
 	running sync.WaitGroup
 
 	swap    sync.RWMutex
 	serving *Serving
+}
+
+// Load returns a replica of the version that the shelf says is live, or of the graph's files if they have changed since
+// they were last indexed. It does not need the database.
+func (a *Admin) Load(ctx context.Context) (*Replica, error) {
+	n, err := a.shelf.note()
+	if err != nil {
+		a.log.Warn("the data folder does not say what is live", "error", err)
+	}
+	if _, err := os.Stat(a.shelf.ModelPath(n.Model)); err != nil {
+		n.Model = "" // Follow fetches it
+	}
+	index, err := a.ownIndex(ctx)
+	if err != nil {
+		return nil, err
+	}
+	r := &Replica{admin: a, own: true, stop: func() {}}
+	if index != nil && n.KB != index.Version() && n.Places[a.sources.Place] == index.Version() {
+		if kept, err := a.shelf.index(n.KB); err == nil {
+			a.log.Warn("the live version has other facts than the graph's files; karl calibrate --facts-only loads those", "kb", n.KB)
+			closeIndex(index)
+			index, r.own = kept, false
+		}
+	}
+	if r.serving, err = a.load(ctx, index, n.Model); err != nil {
+		return nil, err
+	}
+	r.mark.Model, r.mark.KB = n.Model, r.serving.graphs.LocalVersion
+	return r, nil
+}
+
+func (a *Admin) ownIndex(ctx context.Context) (*kb.KB, error) {
+	if a.sources.Index == nil {
+		return nil, nil
+	}
+	return a.sources.Index(ctx)
 }
 
 // Hold returns the version being served, which stays usable until release is called.
@@ -80,8 +118,8 @@ func (r *Replica) Close() {
 }
 
 // load prepares an index, which may be nil, and a model for serving. It takes the index over, also when it fails.
-func (a *Admin) load(ctx context.Context, index *kb.KB, m mark) (_ *Serving, err error) {
-	s := &Serving{KB: index, mark: m}
+func (a *Admin) load(ctx context.Context, index *kb.KB, version string) (_ *Serving, err error) {
+	s := &Serving{KB: index}
 	defer func() {
 		if err != nil {
 			closeIndex(index)
@@ -90,7 +128,7 @@ func (a *Admin) load(ctx context.Context, index *kb.KB, m mark) (_ *Serving, err
 	if s.graphs, err = a.sources.graphs(index); err != nil {
 		return nil, err
 	}
-	model, err := a.loadModel(ctx, a.sources.Pinned, m.Model)
+	model, err := a.loadModel(ctx, a.sources.Pinned, version)
 	if err != nil {
 		return nil, err
 	}

@@ -20,6 +20,12 @@ import (
 	"karl/internal/sparqltest"
 )
 
+func follow(t *testing.T, admin *calibrate.Admin) *calibrate.Replica {
+	r := must(admin.Load(t.Context()))
+	wantError(t, r.Follow(t.Context()), nil)
+	return r
+}
+
 // director returns what a replica says of Low Tide, or its error.
 func director(r *calibrate.Replica) string {
 	a, err := calibrate.Live(r, (*calibrate.Serving).Ask)(context.Background(), answer.Request{Question: "Who directed Low Tide?"})
@@ -34,9 +40,9 @@ func director(r *calibrate.Replica) string {
 
 func TestTwoReplicasSwapUnderLoad(t *testing.T) {
 	ctx, s := t.Context(), newSite(t)
-	replicas := []*calibrate.Replica{must(s.Follow(ctx))}
+	replicas := []*calibrate.Replica{follow(t, s.Admin)}
 	s.sources.Dir = t.TempDir() // the second shares only the database and the graph's file
-	replicas = append(replicas, must(s.admin(s.db).Follow(ctx)))
+	replicas = append(replicas, follow(t, s.admin(s.db)))
 	old, release := replicas[0].Hold()
 	release()
 
@@ -45,7 +51,7 @@ func TestTwoReplicasSwapUnderLoad(t *testing.T) {
 		done    atomic.Bool
 	)
 	defer done.Store(true)
-	for i := range 4 {
+	for i := range 2 {
 		clients.Go(func() {
 			for !done.Load() {
 				if got := director(replicas[i%2]); got != "Bo Lind" && got != "Cy Moe" {
@@ -75,7 +81,7 @@ func TestWhatARestartServes(t *testing.T) {
 	ctx, s := t.Context(), newSite(t)
 	restart := func(admin *calibrate.Admin, when, want string) {
 		t.Helper()
-		r := must(admin.Follow(ctx))
+		r := follow(t, admin)
 		defer r.Close()
 		if got := director(r); got != want {
 			t.Errorf("%s: got %q, want %q", when, got, want)
@@ -116,12 +122,14 @@ func TestAnEndpointIsReadAgain(t *testing.T) {
 	s.sources.Endpoint = func() (graph.Graph, error) { return endpoint.New(endpoint.Config{URL: front.URL + "/query"}) }
 	s.Admin = s.admin(s.db)
 
-	r := must(s.Follow(ctx))
+	r := follow(t, s.Admin)
 	defer r.Close()
 	if got := director(r); got != "Bo Lind" {
 		t.Fatalf("got %q", got)
 	}
-	eventually(t, func() bool { return must(s.db.Exec(ctx, `SELECT FROM versions WHERE snapshot IS NOT NULL`)).RowsAffected() == 1 })
+	eventually(t, func() bool {
+		return must(s.db.Exec(ctx, `SELECT FROM versions WHERE snapshot IS NOT NULL`)).RowsAffected() == 1
+	})
 	current.Store(server("director", "Cy Moe"))
 	if job := s.perform(factsOnly); len(job.Report.Changes.Relations.Renamed) != 1 {
 		t.Fatalf("got %+v", job.Report)

@@ -7,6 +7,7 @@ import (
 	"path/filepath"
 
 	"github.com/jackc/pgx/v5/pgxpool"
+	"golang.org/x/sync/errgroup"
 
 	"karl/answer"
 	"karl/calibrate"
@@ -50,21 +51,29 @@ func (f databaseFlags) calibrateSources() (s calibrate.Sources, err error) {
 type database struct {
 	store *rewards.Store
 	admin *calibrate.Admin
-	away  error // why the private server did not start
+	// started waits for the private server, and returns why it did not start.
+	started func() error
 
 	pool    *pgxpool.Pool
 	private *postgres.Server // or nil
 }
 
-// connect starts the private server, if there is no other. It does not fail just because Postgres is away.
+// connect starts the private server in the background, if there is no other. It does not fail just because Postgres is away.
 func (f databaseFlags) connect(ctx context.Context, sources calibrate.Sources, options rewards.Options) (d *database, err error) {
-	d = &database{}
+	var starting errgroup.Group
+	d = &database{started: starting.Wait}
 	url := f.DatabaseURL
 	if url == "" {
-		url = postgres.Nowhere
-		if d.private, d.away = postgres.Join(ctx, filepath.Join(f.DataDir, "postgres")); d.away == nil {
-			url, d.away = d.private.URL(), d.private.Start(ctx, logger)
+		private, err := postgres.Join(ctx, filepath.Join(f.DataDir, "postgres"))
+		if url = postgres.Nowhere; err == nil {
+			d.private, url = private, private.URL()
 		}
+		starting.Go(func() error {
+			if err != nil {
+				return err
+			}
+			return private.Start(ctx, logger)
+		})
 	}
 	if d.pool, err = postgres.Open(url); err != nil {
 		d.close()
@@ -83,11 +92,14 @@ func (f databaseFlags) require(ctx context.Context) (*database, error) {
 		return nil, err
 	}
 	d, err := f.connect(ctx, sources, rewards.Options{})
-	if err == nil && d.away != nil {
-		d.close()
-		return nil, d.away
+	if err != nil {
+		return nil, err
 	}
-	return d, err
+	if err := d.started(); err != nil {
+		d.close()
+		return nil, err
+	}
+	return d, nil
 }
 
 func (d *database) close() {
@@ -95,7 +107,7 @@ func (d *database) close() {
 		d.store.Close()
 		d.pool.Close()
 	}
-	if d.private != nil {
+	if _ = d.started(); d.private != nil { // those who need it have reported a failure
 		if err := d.private.Close(); err != nil {
 			logger.Error("the private Postgres may still be running", "error", err)
 		}

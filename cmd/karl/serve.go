@@ -75,14 +75,17 @@ func (c serveCmd) Run(ctx context.Context, command *kong.Context, out io.Writer)
 		return err
 	}
 	defer db.close()
-	if db.away != nil {
-		logger.Error("there is no database", "error", db.away)
-	}
-	replica, err := db.admin.Follow(ctx)
+	replica, err := db.admin.Load(ctx)
 	if err != nil {
 		return err
 	}
 	defer replica.Close()
+	if err := db.started(); err != nil {
+		logger.Error("there is no database: questions are answered, but feedback is refused", "error", err)
+	}
+	if err := replica.Follow(ctx); err != nil {
+		return err
+	}
 
 	ctx, stop := context.WithCancel(ctx)
 	var worker sync.WaitGroup

@@ -2,9 +2,11 @@ package postgres
 
 import (
 	"bytes"
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
+	"io/fs"
 	"net"
 	"os"
 	"os/exec"
@@ -13,6 +15,7 @@ import (
 	"time"
 
 	"github.com/jackc/pgx/v5/pgconn"
+	"golang.org/x/sync/errgroup"
 	"golang.org/x/sys/unix"
 )
 
@@ -43,8 +46,7 @@ func (s *Server) ensure(ctx context.Context) error {
 		case s.alive(): // it is starting, or what is left of a killed one is ending
 			time.Sleep(pollEvery)
 		case launched:
-			output, _ := os.ReadFile(s.path(logFile)) // only to explain
-			return fmt.Errorf("the database in %s does not start: %s", s.path(clusterFolder), bytes.TrimSpace(output))
+			return fmt.Errorf("the database in %s does not start: %s", s.path(clusterFolder), s.output())
 		default:
 			if err := s.launch(ctx); err != nil {
 				return err
@@ -94,14 +96,41 @@ func (s *Server) create(ctx context.Context) error {
 		return err
 	}
 	cmd := exec.CommandContext(ctx, filepath.Join(programs, "initdb"), "--pgdata", draft, "--username", superuser, "--auth=trust",
-		"--encoding=UTF8", "--no-locale")
+		"--encoding=UTF8", "--no-locale", "--no-sync")
 	if err := s.spawn(cmd); err != nil {
 		return err
 	}
 	if err := cmd.Wait(); err != nil {
-		return fmt.Errorf("cannot make a database; see %s: %w", s.path(logFile), err)
+		return fmt.Errorf("cannot make a database in %s: %w: %s", s.dir, err, s.output())
 	}
-	return os.Rename(draft, s.path(clusterFolder))
+	if err := syncAll(draft); err != nil {
+		return err
+	}
+	return cmp.Or(os.Rename(draft, s.path(clusterFolder)), s.folder.Sync())
+}
+
+// syncAll flushes a folder's files side by side. initdb flushes its thousand in turn, which takes seconds on a busy disk.
+func syncAll(folder string) error {
+	var group errgroup.Group
+	group.SetLimit(64)
+	err := filepath.WalkDir(folder, func(path string, _ fs.DirEntry, err error) error {
+		group.Go(func() error {
+			file, err := os.Open(path)
+			if err != nil {
+				return err
+			}
+			defer file.Close()
+			return file.Sync()
+		})
+		return err
+	})
+	return cmp.Or(err, group.Wait())
+}
+
+// output is what the last program wrote to the log.
+func (s *Server) output() []byte {
+	text, _ := os.ReadFile(s.path(logFile)) // only to explain
+	return bytes.TrimSpace(text)
 }
 
 // spawn starts a program that writes to the log, and whose processes hold the lock that alive tests.
@@ -119,7 +148,13 @@ func (s *Server) spawn(cmd *exec.Cmd) error {
 		return err
 	}
 	defer log.Close()
-	cmd.Stdout, cmd.Stderr, cmd.ExtraFiles = log, log, []*os.File{lock}
+	// conda-forge's build knows its files by absolute paths, so a copy that may be moved is installed for /proc/self/fd/4.
+	prefix, err := os.Open(filepath.Dir(filepath.Dir(cmd.Path)))
+	if err != nil {
+		return err
+	}
+	defer prefix.Close()
+	cmd.Stdout, cmd.Stderr, cmd.ExtraFiles = log, log, []*os.File{lock, prefix}
 	return start(cmd)
 }
 
