@@ -20,7 +20,7 @@ const noSetuidFixup = 1 << 2 // SECBIT_NO_SETUID_FIXUP
 
 // start starts one of Postgres's programs, out of reach of the terminal's signals and of the user's PG* variables.
 func start(cmd *exec.Cmd) error {
-	cmd.Dir, cmd.SysProcAttr = "/", &syscall.SysProcAttr{Setsid: true}
+	cmd.Dir, cmd.SysProcAttr = "/", &syscall.SysProcAttr{Setpgid: true}
 	for _, variable := range os.Environ() {
 		if !strings.HasPrefix(variable, "PG") && !strings.HasPrefix(variable, "KARL_") {
 			cmd.Env = append(cmd.Env, variable)
