@@ -1,8 +1,10 @@
 package calibrate
 
 import (
+	"cmp"
 	"context"
 	"os"
+	"time"
 
 	"golang.org/x/time/rate"
 
@@ -71,16 +73,31 @@ func (a *Admin) keepSnapshot(ctx context.Context, db postgres.Querier, v Version
 	return postgres.Classify(err)
 }
 
-// surveyEndpoint takes the first snapshot of a graph that has no index, since its past cannot be read later.
-func (a *Admin) surveyEndpoint(ctx context.Context, v Version, endpoint graph.Graph) error {
-	if stored, err := a.storedSnapshot(ctx, a.db, v); stored != nil || err != nil {
+// survey takes the first snapshot of a graph that has no index, since its past cannot be read later. It tries until
+// one is stored.
+func (a *Admin) survey(ctx context.Context) {
+	for wait := time.Second; a.surveyOnce(ctx) != nil && pause(ctx, wait); {
+		wait = min(2*wait, time.Hour)
+	}
+}
+
+func (a *Admin) surveyOnce(ctx context.Context) error {
+	live, err := a.live(ctx)
+	if live.ID == 0 {
+		return cmp.Or(err, ErrNoVersion)
+	}
+	if stored, err := a.storedSnapshot(ctx, a.db, live.Version); stored != nil || err != nil {
+		return err
+	}
+	endpoint, err := a.sources.Endpoint() // a client of its own, whose failures do not count against the questions' client
+	if err != nil {
 		return err
 	}
 	snapshot, err := TakeSnapshot(ctx, polite{endpoint, rate.NewLimiter(2, 200)})
 	if err != nil {
 		return err
 	}
-	return a.keepSnapshot(ctx, a.db, v, snapshot)
+	return a.keepSnapshot(ctx, a.db, live.Version, snapshot)
 }
 
 // polite spaces out the queries that nobody has asked for, as the endpoint may be a public one.

@@ -55,7 +55,7 @@ func (r *Replica) Follow(ctx context.Context) error {
 	ctx, r.stop = context.WithCancel(context.WithoutCancel(ctx))
 	r.running.Go(func() { r.follow(ctx) })
 	if r.admin.sources.Index == nil {
-		r.running.Go(func() { r.survey(ctx) })
+		r.running.Go(func() { r.admin.survey(ctx) })
 	}
 	return nil
 }
@@ -105,7 +105,7 @@ func (r *Replica) catchUp(ctx context.Context) error {
 	}
 	r.mark = m
 	r.replace(next)
-	a.log.Info("serving a new version", "version", m.ID, "model", next.Model.Version, "kb", next.graphs.LocalVersion)
+	a.log.Info("serving a new version", "version", m.ID, "model", next.Model.Version, "kb", m.KB)
 	return nil
 }
 
@@ -144,17 +144,4 @@ func (a *Admin) indexOf(ctx context.Context, version string) (*kb.KB, error) {
 		return nil, err
 	}
 	return index, nil
-}
-
-// survey tries until the endpoint's first snapshot is stored.
-func (r *Replica) survey(ctx context.Context) {
-	for wait := time.Second; ; wait = min(2*wait, time.Hour) {
-		s, release := r.Hold()
-		endpoint := s.graphs.Endpoint
-		release()
-		m, _ := r.admin.live(ctx) // no version after a failure
-		if m.ID != 0 && r.admin.surveyEndpoint(ctx, m.Version, endpoint) == nil || !pause(ctx, wait) {
-			return
-		}
-	}
 }

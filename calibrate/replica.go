@@ -15,8 +15,7 @@ type Serving struct {
 	*answer.Service
 	KB *kb.KB // nil with an endpoint alone
 
-	graphs answer.Graphs
-	users  sync.WaitGroup
+	users sync.WaitGroup
 }
 
 func (s *Serving) close() {
@@ -70,7 +69,9 @@ func (a *Admin) Load(ctx context.Context) (*Replica, error) {
 	if r.serving, err = a.load(ctx, index, n.Model); err != nil {
 		return nil, err
 	}
-	r.mark.Model, r.mark.KB = n.Model, r.serving.graphs.LocalVersion
+	if r.mark.Model = n.Model; index != nil {
+		r.mark.KB = index.Version()
+	}
 	return r, nil
 }
 
@@ -125,14 +126,15 @@ func (a *Admin) load(ctx context.Context, index *kb.KB, version string) (_ *Serv
 			closeIndex(index)
 		}
 	}()
-	if s.graphs, err = a.sources.graphs(index); err != nil {
+	graphs, err := a.sources.graphs(index)
+	if err != nil {
 		return nil, err
 	}
 	model, err := a.loadModel(ctx, a.sources.Pinned, version)
 	if err != nil {
 		return nil, err
 	}
-	if s.Service, err = answer.NewService(ctx, model, s.graphs); err != nil {
+	if s.Service, err = answer.NewService(ctx, model, graphs); err != nil {
 		model.Close()
 		return nil, err
 	}
