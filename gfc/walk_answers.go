@@ -1,6 +1,7 @@
 package gfc
 
 import (
+	"cmp"
 	"context"
 	"slices"
 
@@ -37,15 +38,17 @@ func (w *Walk) mix(a []float32) (y *layer, at [][]int32) {
 	return y, at
 }
 
-// Answers returns the entities whose ŷ is at least a share of the highest, the best first, and among equals the most
-// prominent. The weights a are those of the hops.
+// Answers returns the entities whose ŷ is at least a share of the highest, the best first. Among equals the least
+// prominent leads, since a hub is the likelier to be reached by chance. The weights a are those of the hops.
 func (w *Walk) Answers(ctx context.Context, a []float32, share float32) ([]Scored, error) {
 	y, _ := w.mix(a)
 	if len(y.sums) == 0 {
 		return nil, nil
 	}
 	best := y.frontier(len(y.sums), share*slices.Max(y.sums))
-	y.rank(best)
+	slices.SortFunc(best, func(i, j uint32) int {
+		return cmp.Or(cmp.Compare(y.sums[j], y.sums[i]), cmp.Compare(y.nodes[j], y.nodes[i]))
+	})
 	answers, nodes := make([]Scored, len(best)), make([]kb.Node, len(best))
 	for i, place := range best {
 		answers[i].Score, nodes[i] = y.score(place), y.nodes[place]

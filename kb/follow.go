@@ -100,7 +100,7 @@ func (r *Reified) Fans(ctx context.Context, reach *Reach) (fans []Fan, err error
 	err = r.kb.reading(ctx, func() {
 		views, total := r.views(reach)
 		if total > reach.Edges {
-			slices.SortStableFunc(views, func(a, b view) int { return cmp.Compare(b.weight, a.weight) })
+			slices.SortFunc(views, func(a, b view) int { return cmp.Compare(b.weight, a.weight) })
 		}
 		fans = make([]Fan, 0, len(views))
 		room := make([]Node, min(total, reach.Edges))

@@ -24,10 +24,10 @@ type trainGFCCmd struct {
 	Work      string   `placeholder:"DIR" help:"Folder for checkpoints. Default: training, in the data folder."`
 	Seed      uint64   `default:"1" help:"The same seed and data give the same model."`
 	Encoder   string   `default:"gru" placeholder:"NAME" help:"gru (the default), or a BERT checkpoint: its name on the Hugging Face hub, or a folder."`
-	Width     int      `default:"128" help:"The size of the model's vectors."`
+	Width     int      `default:"64" help:"The size of the model's vectors."`
 	Hops      int      `help:"The length of the longest path. Default: the most that a question has, or 2 where none says."`
-	Epochs    int      `default:"5" help:"Passes over the questions."`
-	Rate      float64  `default:"0.002" help:"The highest learning rate."`
+	Epochs    int      `default:"4" help:"Passes over the questions."`
+	Rate      float64  `default:"0.004" help:"The highest learning rate."`
 }
 
 // Validate is called by kong.

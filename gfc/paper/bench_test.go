@@ -80,7 +80,7 @@ func BenchmarkFollow(b *testing.B) {
 	all := must(examples(sample(must(dataset.Load(filepath.Join(data, "3-hop", "qa_dev.txt"))), count)))
 	check(b, trained.encoder.prepare(b.Context(), all))
 	peer := runPeer(b, python, graph, trained, scoresOf(b, trained, all))
-	walker := must(gfc.NewWalker(b.Context(), g, trained.Relations, gfc.Limits{Floor: trainFloor, TopicAnswers: true}))
+	walker := must(gfc.NewWalker(b.Context(), g, trained.Relations, gfc.Limits{Floor: training.Floor, TopicAnswers: true}))
 	for _, m := range []*Model{trained, untrained} {
 		b.Run(map[*Model]string{trained: "trained", untrained: "untrained"}[m], func(b *testing.B) {
 			questions := scoresOf(b, m, all)

@@ -18,8 +18,7 @@ import (
 )
 
 const (
-	answerShare  = 0.5  // of the best score, which an answer needs
-	answerFloor  = 1e-4 // see gfc.Limits.Floor
+	answerShare  = 0.5 // of the best score, which an answer needs
 	answerBatch  = 128
 	shownAnswers = 5
 )
@@ -57,7 +56,7 @@ func (m *Model) Evaluate(ctx context.Context, g *kb.KB, questions []dataset.Ques
 }
 
 func (m *Model) evaluate(ctx context.Context, g *kb.KB, all []*example) ([]Outcome, error) {
-	walker, err := m.walker(ctx, g, answerFloor)
+	walker, err := m.walker(ctx, g, answering)
 	if err != nil {
 		return nil, err
 	}

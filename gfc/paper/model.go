@@ -31,7 +31,7 @@ type Model struct {
 	params    *nn.Params
 	encoder   encoder
 	flow      gfc.Flow
-	relations nn.Linear // Fʳ
+	relations []nn.Linear // Fʳ, by hop
 }
 
 func (m *Model) construct(b nn.Builder) {
@@ -41,14 +41,15 @@ func (m *Model) construct(b nn.Builder) {
 		m.encoder = newPretrained(b.In("encoder"), m.bert, m.Width)
 	}
 	m.flow = gfc.NewFlow(b.In("flow"), m.Width, m.Hops)
-	m.relations = nn.NewLinear(b.In("relations"), m.Width, 2*len(m.Relations))
+	for t := range m.Hops {
+		m.relations = append(m.relations, nn.NewLinear(b.In("relations").In(t), m.Width, 2*len(m.Relations)))
+	}
 }
 
 // scores is what the network says of a batch.
 type scores struct {
-	r       torch.Tensor // [batch, hops, ways]
-	a       torch.Tensor // [batch, hops]
-	weights torch.Tensor // the logits of a
+	r, rLogits torch.Tensor // [batch, hops, ways]
+	a, aLogits torch.Tensor // [batch, hops]
 }
 
 // prior is added to the logits of r, so that an untrained model does not flood the graph.
@@ -56,12 +57,23 @@ const prior = -2
 
 func (m *Model) forward(s *torch.Scope, batch []*example, noise *nn.Noise) scores {
 	hops := m.flow.Forward(m.encoder.forward(s, batch, noise))
-	return scores{m.relations.Forward(hops.Questions).Shift(prior).Sigmoid(), hops.Weights.Softmax(), hops.Weights}
+	byHop := make([]torch.Tensor, m.Hops)
+	for t, relations := range m.relations {
+		byHop[t] = relations.Forward(hops.Questions.Narrow(1, t, 1))
+	}
+	logits := byHop[0].Cat(1, byHop[1:]...).Shift(prior)
+	return scores{logits.Sigmoid(), logits, hops.Weights.Softmax(), hops.Weights}
 }
 
-// walker returns a walker that drops edges lighter than floor.
-func (m *Model) walker(ctx context.Context, g graph.Graph, floor float32) (*gfc.Walker, error) {
-	return gfc.NewWalker(ctx, g, m.Relations, gfc.Limits{Floor: floor, NoStepBack: !m.Returns, TopicAnswers: m.Returns})
+// The limits of a walk. Training follows fainter paths, to find the right one among them, and so needs tighter bounds.
+var (
+	training  = gfc.Limits{Frontier: 400, Edges: 4_000, Floor: 1e-4}
+	answering = gfc.Limits{Floor: 1e-3}
+)
+
+func (m *Model) walker(ctx context.Context, g graph.Graph, limits gfc.Limits) (*gfc.Walker, error) {
+	limits.NoStepBack, limits.TopicAnswers = !m.Returns, m.Returns
+	return gfc.NewWalker(ctx, g, m.Relations, limits)
 }
 
 // walk walks from the topic of each question, and hands f its place in the batch, its walk and its a.

@@ -6,7 +6,6 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"math/rand/v2"
 	"os"
 	"path/filepath"
 	"slices"
@@ -44,9 +43,7 @@ type Options struct {
 }
 
 const (
-	trainBatch = 16   // for each shard
-	trainFloor = 1e-5 // see gfc.Limits.Floor
-	maxDev     = 5_000
+	maxDev = 3_000
 	// returning is the share of questions that must have their topic as an answer for paths to be let back.
 	returning = 0.005
 )
@@ -81,10 +78,10 @@ func Train(ctx context.Context, o Options) error {
 	// A step, and the scoring after an epoch, run to their end, so that the checkpoint is whole.
 	whole := context.WithoutCancel(ctx)
 	checkpoint := filepath.Join(o.Work, fmt.Sprintf("gfc-v%d-%016x.checkpoint", format, r.fingerprint()))
-	err := nn.Course[[]*example]{
-		Params: r.model.params, Rate: o.Rate, Epochs: o.Epochs, Seed: o.Seed, Batches: r.batches,
-		Loss: func(s *torch.Scope, batch []*example, noise *nn.Noise) torch.Tensor {
-			return r.loss(whole, s, batch, noise)
+	err := nn.Course[lesson]{
+		Params: r.model.params, Rate: o.Rate, Epochs: o.Epochs, Seed: o.Seed, Batches: r.lessons,
+		Loss: func(s *torch.Scope, l lesson, noise *nn.Noise) torch.Tensor {
+			return r.loss(whole, s, l, noise)
 		},
 		After: func(int) error { return r.keepBest(whole) }, State: &r.best, Checkpoint: checkpoint, Logf: r.logf,
 	}.Run(ctx)
@@ -157,7 +154,7 @@ func (r *run) build(ctx context.Context) error {
 	if m.params, err = nn.Init(r.BERT.Device, r.Seed, m.construct); err != nil {
 		return err
 	}
-	if r.walker, err = m.walker(ctx, r.Graph, trainFloor); err != nil {
+	if r.walker, err = m.walker(ctx, r.Graph, training); err != nil {
 		return err
 	}
 	return m.encoder.prepare(ctx, slices.Concat(r.train, r.dev))
@@ -171,30 +168,6 @@ func (r *run) fingerprint() uint64 {
 		fmt.Fprintln(hash, e.Text, e.TopicAt, e.Topic, e.Hops, e.gold)
 	}
 	return hash.Sum64()
-}
-
-func (r *run) batches(epoch int) [][]*example {
-	random, shuffled := rand.New(rand.NewPCG(r.Seed, uint64(epoch))), slices.Clone(r.train)
-	random.Shuffle(len(shuffled), func(i, j int) { shuffled[i], shuffled[j] = shuffled[j], shuffled[i] })
-	return slices.Collect(slices.Chunk(shuffled, trainBatch))
-}
-
-// loss is the error of the answers, plus the cross-entropy of the hop labels that there are.
-func (r *run) loss(ctx context.Context, s *torch.Scope, batch []*example, noise *nn.Noise) torch.Tensor {
-	m := r.model
-	scores := m.forward(s, batch, noise)
-	losses, labels := make([]gfc.Loss, len(batch)), make([]float32, len(batch)*m.Hops)
-	err := m.walk(ctx, r.walker, batch, scores, func(i int, walk *gfc.Walk, a []float32) (err error) {
-		if hops := batch[i].Hops; hops > 0 {
-			labels[i*m.Hops+hops-1] = 1 / float32(len(batch))
-		}
-		losses[i], err = walk.Loss(ctx, a, batch[i].gold)
-		return err
-	})
-	if err != nil {
-		s.Fail(err)
-	}
-	return gfc.Backpropagate(scores.r, scores.a, losses).Sub(scores.weights.LogSoftmax().Mul(s.Floats(labels, len(batch), m.Hops)).Total())
 }
 
 // keepBest keeps the model unless an earlier epoch's did better on Dev.

@@ -79,7 +79,7 @@ func prepare(data, work string) ([]experiment, error) {
 		err = errors.Join(err, deal(filepath.Join(from, "PQ-3H.txt"), dir, split.key, parts, 8, 1, 1))
 		experiments = append(experiments, experiment{
 			name: split.name, graph: filepath.Join(from, "3H-kb.txt"),
-			train: []string{filepath.Join(dir, parts[0]), "--dev", filepath.Join(dir, parts[1]), "--epochs", "20"},
+			train: []string{filepath.Join(dir, parts[0]), "--dev", filepath.Join(dir, parts[1]), "--epochs", "12"},
 			tests: []test{{"3H", filepath.Join(dir, parts[2]), split.floor}},
 		})
 	}
