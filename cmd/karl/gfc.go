@@ -26,7 +26,7 @@ type trainGFCCmd struct {
 	Encoder   string   `default:"gru" placeholder:"NAME" help:"gru (the default), or a BERT checkpoint: its name on the Hugging Face hub, or a folder."`
 	Width     int      `default:"64" help:"The size of the model's vectors."`
 	Hops      int      `help:"The length of the longest path. Default: the most that a question has, or 2 where none says."`
-	Epochs    int      `default:"4" help:"Passes over the questions."`
+	Epochs    int      `default:"6" help:"Passes over the questions."`
 	Rate      float64  `default:"0.004" help:"The highest learning rate."`
 }
 

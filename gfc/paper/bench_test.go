@@ -7,7 +7,6 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
-	"slices"
 	"strings"
 	"testing"
 
@@ -31,10 +30,9 @@ func scoresOf(b *testing.B, m *Model, all []*example) []scored {
 	b.Helper()
 	var list []scored
 	check(b, torch.Run(torch.Mode{}, func(s *torch.Scope) {
-		scores := m.forward(s, all, nil)
-		r, a := slices.Collect(slices.Chunk(scores.r.Floats(), 2*len(m.Relations))), scores.a.Floats()
+		r, a := m.forward(s, all, nil).split()
 		for i, e := range all {
-			list = append(list, scored{Topic: e.Topic, R: r[i*m.Hops:][:m.Hops], A: a[i*m.Hops:][:m.Hops]})
+			list = append(list, scored{Topic: e.Topic, R: r[i], A: a[i]})
 			for _, answer := range e.Answers {
 				list[i].Answers = append(list[i].Answers, answer.Value)
 			}

@@ -1,7 +1,6 @@
 package paper
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"runtime"
@@ -19,6 +18,8 @@ import (
 
 const (
 	answerShare  = 0.5 // of the best score, which an answer needs
+	wayShare     = 0.5 // of a hop's best score, which a strong way has
+	sureScore    = 0.1
 	answerBatch  = 128
 	shownAnswers = 5
 )
@@ -68,25 +69,52 @@ func (m *Model) evaluate(ctx context.Context, g *kb.KB, all []*example) ([]Outco
 	group.SetLimit(runtime.GOMAXPROCS(0))
 	for _, batch := range batches(all, answerBatch) {
 		group.Go(func() error {
-			failure := ctx.Err()
-			if failure != nil {
-				return failure
+			if err := ctx.Err(); err != nil {
+				return err
 			}
-			err := torch.Run(torch.Mode{Device: m.params.Device}, func(s *torch.Scope) {
-				failure = m.walk(ctx, walker, batch, m.forward(s, batch, nil), func(i int, walk *gfc.Walk, a []float32) (err error) {
-					*of[batch[i]], err = m.outcome(ctx, batch[i], walk, a)
-					return err
-				})
-			})
-			return cmp.Or(err, failure)
+			var r [][][]float32
+			var a [][]float32
+			err := torch.Run(torch.Mode{Device: m.params.Device}, func(s *torch.Scope) { r, a = m.forward(s, batch, nil).split() })
+			for i := 0; i < len(batch) && err == nil; i++ {
+				*of[batch[i]], err = m.outcome(ctx, walker, batch[i], r[i], a[i])
+			}
+			return err
 		})
 	}
 	return outcomes, group.Wait()
 }
 
-func (m *Model) outcome(ctx context.Context, e *example, walk *gfc.Walk, a []float32) (Outcome, error) {
+// strongWays returns r without the faint ways of each hop, whose many paths can add up to as much as the right one.
+func strongWays(r [][]float32) [][]float32 {
+	strong := make([][]float32, len(r))
+	for t, scores := range r {
+		strong[t] = make([]float32, len(scores))
+		least := wayShare * slices.Max(scores)
+		for way, score := range scores {
+			if score >= least {
+				strong[t][way] = score
+			}
+		}
+	}
+	return strong
+}
+
+// answer walks the strong ways and, where those give no sure answer, all of them.
+func answer(ctx context.Context, walker *gfc.Walker, e *example, r [][]float32, a []float32) (walk *gfc.Walk, answers []gfc.Scored, err error) {
+	for _, r := range [][][]float32{strongWays(r), r} {
+		if walk, err = walker.Walk(ctx, e.topics, r); err != nil {
+			return nil, nil, err
+		}
+		if answers, err = walk.Answers(ctx, a, answerShare); err != nil || len(answers) > 0 && answers[0].Score >= sureScore {
+			break
+		}
+	}
+	return walk, answers, err
+}
+
+func (m *Model) outcome(ctx context.Context, walker *gfc.Walker, e *example, r [][]float32, a []float32) (Outcome, error) {
 	o := Outcome{ID: e.ID, Question: e.Text}
-	answers, err := walk.Answers(ctx, a, answerShare)
+	walk, answers, err := answer(ctx, walker, e, r, a)
 	if err != nil {
 		return o, err
 	}

@@ -38,15 +38,18 @@ func (r *run) loss(ctx context.Context, s *torch.Scope, l lesson, noise *nn.Nois
 	m, size := r.model, len(l.batch)
 	scores := m.forward(s, l.batch, noise)
 	losses, labels := make([]gfc.Loss, size), make([]float32, size*m.Hops)
-	err := m.walk(ctx, r.walker, l.batch, scores, func(i int, walk *gfc.Walk, a []float32) (err error) {
-		if hops := l.batch[i].Hops; hops > 0 {
-			labels[i*m.Hops+hops-1] = 1
+	ways, a := scores.split()
+	for i, e := range l.batch {
+		walk, err := r.walker.Walk(ctx, e.topics, ways[i])
+		if err == nil {
+			losses[i], err = walk.Loss(ctx, a[i], e.gold)
 		}
-		losses[i], err = walk.Loss(ctx, a, l.batch[i].gold)
-		return err
-	})
-	if err != nil {
-		s.Fail(err)
+		if err != nil {
+			s.Fail(err)
+		}
+		if e.Hops > 0 {
+			labels[i*m.Hops+e.Hops-1] = 1
+		}
 	}
 	likelihood := scores.aLogits.LogSoftmax().Mul(s.Floats(labels, size, m.Hops)).Total()
 	extra := scores.rLogits.Softplus().Total().Scale(l.sparsity).Sub(likelihood).Scale(1 / float64(size))

@@ -4,6 +4,7 @@ package paper
 
 import (
 	"context"
+	"slices"
 
 	"karl/gfc"
 	"karl/graph"
@@ -76,23 +77,11 @@ func (m *Model) walker(ctx context.Context, g graph.Graph, limits gfc.Limits) (*
 	return gfc.NewWalker(ctx, g, m.Relations, limits)
 }
 
-// walk walks from the topic of each question, and hands f its place in the batch, its walk and its a.
-func (m *Model) walk(ctx context.Context, walker *gfc.Walker, batch []*example, s scores, f func(int, *gfc.Walk, []float32) error) error {
-	r, a, ways := s.r.Floats(), s.a.Floats(), 2*len(m.Relations)
-	for i, e := range batch {
-		hops := make([][]float32, m.Hops)
-		for t := range hops {
-			hops[t] = r[(i*m.Hops+t)*ways:][:ways]
-		}
-		walk, err := walker.Walk(ctx, e.topics, hops)
-		if err != nil {
-			return err
-		}
-		if err := f(i, walk, a[i*m.Hops:][:m.Hops]); err != nil {
-			return err
-		}
-	}
-	return nil
+// split copies out each question's r, by hop, and its a.
+func (s scores) split() (r [][][]float32, a [][]float32) {
+	hops, ways := s.r.Shape()[1], s.r.Shape()[2]
+	byHop := slices.Collect(slices.Chunk(s.r.Floats(), ways))
+	return slices.Collect(slices.Chunk(byHop, hops)), slices.Collect(slices.Chunk(s.a.Floats(), hops))
 }
 
 // Close releases the weights.
