@@ -62,7 +62,7 @@ func prepare(data, work string) ([]experiment, error) {
 	for i, floor := range []float64{96.8, 99.5, 99.0} {
 		hops := fmt.Sprint(i+1, "-hop")
 		file := func(part string) string { return filepath.Join(data, "metaqa", hops, "qa_"+part+".txt") }
-		metaQA.train = append(metaQA.train, file("train"), "--dev", file("dev"))
+		metaQA.train = slices.Concat([]string{"--dev", file("dev")}, metaQA.train, []string{file("train")})
 		metaQA.tests, half.tests = append(metaQA.tests, test{hops, file("test"), floor}), append(half.tests, test{hops, file("test"), 0})
 	}
 	half.train = metaQA.train
