@@ -1,6 +1,7 @@
 package synth
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"math"
@@ -39,6 +40,7 @@ type sampler struct {
 	ctx        context.Context
 	graph      graph.Graph
 	lexicon    *Lexicon
+	unlisted   bool // relations that the lexicon lacks are asked about as freely as others
 	err        error
 	links      []*link
 	totals     map[[2]bool][]float64 // running sums of the links' weights, for draft.drawLink
@@ -48,16 +50,15 @@ type sampler struct {
 	nodes      map[query.Term]*node
 }
 
-func newSampler(ctx context.Context, g graph.Graph, lex *Lexicon, seed uint64) (*sampler, error) {
+func newSampler(ctx context.Context, g graph.Graph, o Options) (*sampler, error) {
 	schema, err := g.Schema(ctx)
 	if err != nil {
 		return nil, err
 	}
-	if lex == nil {
-		lex = newLexicon()
-	}
+	lex := cmp.Or(o.Lexicon, newLexicon())
+	known := func(iri string) string { return cmp.Or(o.Renamed[iri].IRI, iri) }
 	s := &sampler{
-		dice: newDice(seed), ctx: ctx, graph: g, lexicon: lex, edges: map[graph.Edge][]edge{},
+		dice: newDice(o.Seed), ctx: ctx, graph: g, lexicon: lex, edges: map[graph.Edge][]edge{},
 		totals:  map[[2]bool][]float64{},
 		classes: map[string]*class{}, classNouns: map[string]bool{}, nodes: map[query.Term]*node{},
 	}
@@ -68,13 +69,15 @@ func newSampler(ctx context.Context, g graph.Graph, lex *Lexicon, seed uint64) (
 	for _, r := range schema.Relations {
 		// DBpedia repeats some measures in other units, as in dbo:Person/height.
 		name, inOntology := strings.CutPrefix(r.IRI, query.DBO)
-		if repeat := inOntology && strings.Contains(name, "/"); !repeat && !unspoken[r.IRI] {
-			s.addLink(r)
+		if repeat := inOntology && strings.Contains(name, "/"); !repeat && !unspoken[r.IRI] && (o.Only == nil || slices.Contains(o.Only, r.IRI)) {
+			r.Label = cmp.Or(o.Renamed[r.IRI].Label, r.Label)
+			s.addLink(r, lex.relations[known(r.IRI)])
 		}
 	}
+	s.unlisted = o.Only != nil || !slices.ContainsFunc(s.links, func(l *link) bool { return l.wording != nil })
 	for _, c := range schema.Classes {
-		nouns, listed := lex.classes[c.IRI]
-		if words := labelWords(c.Label); !listed && len(words) > 0 {
+		nouns, listed := lex.classes[known(c.IRI)]
+		if words := labelWords(cmp.Or(o.Renamed[c.IRI].Label, c.Label)); !listed && len(words) > 0 {
 			nouns = []string{strings.Join(words, " ")}
 		}
 		s.classes[c.IRI] = &class{c, nouns, listed}
@@ -85,8 +88,8 @@ func newSampler(ctx context.Context, g graph.Graph, lex *Lexicon, seed uint64) (
 	return s, nil
 }
 
-func (s *sampler) addLink(r graph.Relation) {
-	l := &link{Relation: r, entry: s.lexicon.relations[r.IRI], plain: phrase(r)}
+func (s *sampler) addLink(r graph.Relation, e entry) {
+	l := &link{Relation: r, entry: e, plain: phrase(r)}
 	if l.wording != nil && (l.flipped || l.via != "") {
 		l.plain = l.wording
 	}

@@ -94,7 +94,7 @@ func substitute(q *query.Query, old, replacements []query.Term) *query.Query {
 
 // fillAll writes up to n questions from skeletons, taking each in turn, and drops those that the graph cannot fill.
 func fillAll(ctx context.Context, g graph.Graph, source string, skeletons []*skeleton, n int, seed uint64) ([]dataset.Question, error) {
-	s, err := newSampler(ctx, g, DBpedia(), seed)
+	s, err := newSampler(ctx, g, Options{Lexicon: DBpedia(), Seed: seed})
 	if err != nil {
 		return nil, err
 	}

@@ -19,6 +19,9 @@ type Options struct {
 	N       int
 	Seed    uint64
 	Lexicon *Lexicon // nil words everything from the graph's labels
+	// Renamed gives, by its present IRI, the IRI that Lexicon has a relation or a class under, and a label to word it by.
+	Renamed map[string]graph.Relation
+	Only    []string // the relations to ask about; nil for all
 }
 
 // KindDescribe is the kind of question that asks what one entity is. Its query selects that entity.
@@ -68,7 +71,7 @@ var ErrNoQuestions = errors.New("the graph has no facts to write questions from"
 // Questions writes o.N distinct questions, or fewer when the graph is too small for that many.
 // Each has answers on the graph, but for the half of the yes/no questions that are false.
 func Questions(ctx context.Context, g graph.Graph, o Options) ([]dataset.Question, error) {
-	s, err := newSampler(ctx, g, o.Lexicon, o.Seed)
+	s, err := newSampler(ctx, g, o)
 	if err != nil {
 		return nil, err
 	}

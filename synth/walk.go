@@ -28,7 +28,7 @@ func (d *draft) appeal(e edge) float64 {
 		return 0
 	case e.wording != nil && !d.general:
 		return e.weight * either(e.inverse && e.Values == graph.Texts && !e.compound && e.wh == "", 0.3, 1)
-	case d.general || len(d.lexicon.relations) == 0:
+	case d.general || d.unlisted:
 		return either(e.inverse && e.Values == graph.Texts, 0.3, 1) * either(e.wording == nil && strings.HasPrefix(e.IRI, query.DBP), 0.4, 1)
 	}
 	return 0

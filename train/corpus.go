@@ -20,13 +20,15 @@ import (
 	"karl/models"
 	"karl/nl2sparql"
 	"karl/query"
+	"karl/schema"
 	"karl/synth"
 )
 
 // corpus is the questions on one graph.
 type corpus struct {
 	graph   graph.Graph
-	owned   *kb.KB // the graph, where training opened it
+	owned   *kb.KB          // the graph, where training opened it
+	catalog *schema.Catalog // that the lessons' examples point into
 	lessons []*lesson
 }
 
@@ -34,7 +36,8 @@ type corpus struct {
 type lesson struct {
 	dataset.Question
 	fromFile bool
-	repeats  int // in an epoch
+	repeats  int     // in an epoch
+	weight   float64 // of its loss
 
 	text    *bert.Text
 	names   []linker.Span  // of each of nl2sparql.Named; nil where one was not found
@@ -47,12 +50,15 @@ func (c *corpus) add(questions []dataset.Question, fromFile bool, repeats int) {
 	for _, q := range questions {
 		text, err := answer.Clean(q.Text)
 		if q.Text = text; err == nil && (q.Query != nil || q.Kind == dataset.KindOffTopic || q.Kind == dataset.KindForeign) {
-			c.lessons = append(c.lessons, &lesson{Question: q, fromFile: fromFile, repeats: repeats})
+			c.lessons = append(c.lessons, &lesson{Question: q, fromFile: fromFile, repeats: repeats, weight: 1})
 		}
 	}
 }
 
 func (c *corpus) close() {
+	if c.catalog != nil {
+		c.catalog.Close()
+	}
 	if c.owned != nil {
 		c.owned.Close()
 	}

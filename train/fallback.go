@@ -113,7 +113,7 @@ func (r *run) trainFallback(ctx context.Context, epochs int, rate float64) error
 		loss: func(s *torch.Scope, batch []*lesson, noise *nn.Noise) torch.Tensor {
 			examples, weights := make([]*gfc.Example, len(batch)), make([]float64, len(batch))
 			for i, l := range batch {
-				examples[i], weights[i] = taught[l].examples[noise.IntN(len(taught[l].examples))], 1
+				examples[i], weights[i] = taught[l].examples[noise.IntN(len(taught[l].examples))], l.weight
 			}
 			loss, err := taught[batch[0]].reasoner.Loss(steady, s, examples, weights, noise)
 			if err != nil {

@@ -1,27 +1,18 @@
 package train
 
 import (
-	"cmp"
 	"context"
-	"errors"
 	"fmt"
-	"io/fs"
 	"math/rand/v2"
-	"os"
 	"path/filepath"
 	"slices"
-	"time"
-
-	"github.com/google/renameio/v2"
+	"sync/atomic"
 
 	"karl/internal/nn"
 	"karl/internal/torch"
 )
 
-const (
-	batchSize       = 24 // for each shard
-	checkpointEvery = 2 * time.Minute
-)
+const batchSize = 24 // for each shard
 
 // loop trains one part of the model, in epochs, and resumes from its checkpoint.
 type loop struct {
@@ -37,53 +28,23 @@ type loop struct {
 }
 
 func (r *run) train(ctx context.Context, l loop) error {
-	steps := (len(r.batches(l.groups, 0)) + nn.Shards - 1) / nn.Shards
-	if steps == 0 {
+	total := len(r.batches(l.groups, 0)) * l.epochs
+	if total == 0 {
 		return fmt.Errorf("no question can be used to train the %s", l.name)
 	}
-	trainer, err := nn.NewTrainer(l.params, l.rate, steps*l.epochs, r.Seed)
-	if err != nil {
-		return err
-	}
-	defer trainer.Close()
-	path := filepath.Join(r.Work, fmt.Sprintf("%s-v1-%s.checkpoint", l.name, r.id))
-	if err := resume(trainer, path, l.state); err != nil {
-		return fmt.Errorf("checkpoint %s cannot be used: %w", path, err)
-	}
-	if trainer.Steps > 0 {
-		r.logf("%s: resuming at step %d", l.name, trainer.Steps)
-	}
-
-	saved, logged, recent := time.Now(), time.Now(), 0.0
-	for epoch := trainer.Steps / steps; epoch < l.epochs; epoch++ {
-		batches := r.batches(l.groups, epoch)
-		for step := trainer.Steps % steps; step < steps; step++ {
-			loss, err := trainer.Step(func(s *torch.Scope, shard int, noise *nn.Noise) torch.Tensor {
-				return l.loss(s, batches[(step*nn.Shards+shard)%len(batches)], noise)
-			})
-			if recent = cmp.Or(recent, loss); err != nil {
-				return err
+	var done atomic.Int64
+	return nn.Course[[]*lesson]{
+		Params: l.params, Rate: l.rate, Epochs: l.epochs, Seed: r.Seed, After: l.after, State: l.state,
+		Batches: func(epoch int) [][]*lesson { return r.batches(l.groups, epoch) },
+		Loss: func(s *torch.Scope, batch []*lesson, noise *nn.Noise) torch.Tensor {
+			if r.watch != nil {
+				r.watch("training the "+l.name, min(int(done.Add(1)), total), total)
 			}
-			recent += (loss - recent) / 50
-			last := step == steps-1
-			if last || time.Since(logged) > 30*time.Second {
-				r.logf("%s: epoch %d of %d, step %d of %d, loss %.3f", l.name, epoch+1, l.epochs, step+1, steps, recent)
-				logged = time.Now()
-			}
-			if last && l.after != nil {
-				if err := l.after(epoch); err != nil {
-					return err
-				}
-			}
-			if last || ctx.Err() != nil || time.Since(saved) > checkpointEvery {
-				if err := cmp.Or(checkpoint(trainer, path, l.state), ctx.Err()); err != nil {
-					return err
-				}
-				saved = time.Now()
-			}
-		}
-	}
-	return nil
+			return l.loss(s, batch, noise)
+		},
+		Checkpoint: filepath.Join(r.Work, fmt.Sprintf("%s-v1-%s.checkpoint", l.name, r.id)),
+		Logf:       func(format string, args ...any) { r.logf("%s: %s", l.name, fmt.Sprintf(format, args...)) },
+	}.Run(ctx)
 }
 
 // batches deals an epoch's lessons into batches of like length.
@@ -103,29 +64,4 @@ func (r *run) batches(groups [][]*lesson, epoch int) [][]*lesson {
 	}
 	random.Shuffle(len(batches), func(i, j int) { batches[i], batches[j] = batches[j], batches[i] })
 	return batches
-}
-
-const stateEntry = "state"
-
-func checkpoint(trainer *nn.Trainer, path string, state any) error {
-	file, err := trainer.Checkpoint()
-	if err != nil {
-		return err
-	}
-	file.Put(stateEntry, state)
-	return renameio.WriteFile(path, file.Encode(), 0o644)
-}
-
-func resume(trainer *nn.Trainer, path string, state any) error {
-	data, err := os.ReadFile(path)
-	if errors.Is(err, fs.ErrNotExist) {
-		return nil
-	} else if err != nil {
-		return err
-	}
-	file, err := nn.Decode(data)
-	if err != nil {
-		return err
-	}
-	return cmp.Or(trainer.Resume(file), file.Get(stateEntry, &state))
 }

@@ -34,11 +34,15 @@ func (r *run) read(ctx context.Context) error {
 		stored[binary.LittleEndian.Uint64(rest)] = nn.Cast[uint16](rest[16 : 16+size])
 		whole += 16 + size
 	}
-	var unread []*lesson
+	var unread []*bert.Text
+	distinct := map[string]*bert.Text{}
 	for _, l := range r.lessons() {
+		if l.text = distinct[l.Text]; l.text != nil {
+			continue
+		}
 		l.text = &bert.Text{Raw: l.Text, Tokens: r.Encoder.Tokenize(l.Text), States: stored[xxh3.HashString(l.Text)]}
-		if len(l.text.States) != len(l.text.Tokens)*2*r.Encoder.Width {
-			unread = append(unread, l)
+		if distinct[l.Text] = l.text; len(l.text.States) != len(l.text.Tokens)*2*r.Encoder.Width {
+			unread = append(unread, l.text)
 		}
 	}
 
@@ -53,15 +57,15 @@ func (r *run) read(ctx context.Context) error {
 	out, done := bufio.NewWriter(file), r.progress("reading with BERT", len(unread))
 	for chunk := range slices.Chunk(unread, 4096) {
 		raw := make([]string, len(chunk))
-		for i, l := range chunk {
-			raw[i] = l.Text
+		for i, text := range chunk {
+			raw[i] = text.Raw
 		}
 		texts, err := r.Encoder.Read(ctx, raw, done)
 		if err != nil {
 			return err
 		}
 		for i, text := range texts {
-			chunk[i].text = text
+			*chunk[i] = *text
 			record := binary.LittleEndian.AppendUint64(nil, xxh3.HashString(text.Raw))
 			record = binary.LittleEndian.AppendUint64(record, uint64(2*len(text.States)))
 			if _, err := out.Write(append(record, nn.Cast[byte](text.States)...)); err != nil {

@@ -30,8 +30,12 @@ func (r *run) findNames(ctx context.Context) error {
 }
 
 func (r *run) trainTagger(ctx context.Context) error {
-	return r.train(ctx, loop{
-		name: "tagger", params: r.model.TaggerParams, rate: taggerRate, epochs: taggerEpochs,
+	return r.train(ctx, r.taggerLoop(taggerEpochs, taggerRate))
+}
+
+func (r *run) taggerLoop(epochs int, rate float64) loop {
+	return loop{
+		name: "tagger", params: r.model.TaggerParams, rate: rate, epochs: epochs,
 		groups: [][]*lesson{slices.DeleteFunc(r.lessons(), func(l *lesson) bool { return l.Query == nil })},
 		loss: func(s *torch.Scope, batch []*lesson, noise *nn.Noise) torch.Tensor {
 			names := make([][]linker.Span, len(batch))
@@ -40,7 +44,7 @@ func (r *run) trainTagger(ctx context.Context) error {
 			}
 			return r.model.Tagger.Loss(s, textsOf(batch), names, noise)
 		},
-	})
+	}
 }
 
 // tag gives every lesson the tagger's spans.

@@ -54,6 +54,7 @@ type run struct {
 	corpora []*corpus
 	id      string // of the data and the settings, which a checkpoint must share
 	start   time.Time
+	watch   Watcher // may be nil
 
 	answerable []dataset.Question // of Dev
 }
@@ -81,12 +82,7 @@ func KARL(ctx context.Context, o Options) error {
 			return err
 		}
 	}
-	for _, l := range r.lessons() {
-		if l.fromFile {
-			r.model.Trained = append(r.model.Trained, answer.Fingerprint(l.Text))
-		}
-	}
-	r.model.Trained = slices.Compact(slices.Sorted(slices.Values(r.model.Trained)))
+	r.noteTrained()
 	for _, stage := range []func(context.Context) error{r.read, r.findNames, r.trainTagger, r.tag, r.teach, r.trainTranslator} {
 		if err := stage(ctx); err != nil {
 			return err
@@ -105,6 +101,16 @@ func KARL(ctx context.Context, o Options) error {
 		return err
 	}
 	return Confidence(ctx, best, o)
+}
+
+// noteTrained adds the lessons that people wrote to those that the model says it was trained on.
+func (r *run) noteTrained() {
+	for _, l := range r.lessons() {
+		if l.fromFile {
+			r.model.Trained = append(r.model.Trained, answer.Fingerprint(l.Text))
+		}
+	}
+	r.model.Trained = slices.Compact(slices.Sorted(slices.Values(r.model.Trained)))
 }
 
 // save writes a model, with the labels of a catalog.
@@ -126,22 +132,30 @@ func (r *run) progress(what string, total int) func(n int) {
 	logged.Store(time.Now().Unix())
 	return func(n int) {
 		count, now := done.Add(int64(n)), time.Now().Unix()
+		if r.watch != nil {
+			r.watch(what, int(count), total)
+		}
 		if last := logged.Load(); now-last >= 30 && logged.CompareAndSwap(last, now) {
 			r.logf("%s: %d of %d", what, count, total)
 		}
 	}
 }
 
-// each calls f with every index below n, on all cores, until one fails.
+// each is Each, with its progress logged.
 func (r *run) each(ctx context.Context, what string, n int, f func(i int) error) error {
+	done := r.progress(what, n)
+	return Each(ctx, n, func(i int) error {
+		defer done(1)
+		return f(i)
+	})
+}
+
+// Each calls f with every index below n, on all cores, until one fails.
+func Each(ctx context.Context, n int, f func(i int) error) error {
 	group, running := errgroup.WithContext(ctx)
 	group.SetLimit(runtime.GOMAXPROCS(0))
-	done := r.progress(what, n)
 	for i := 0; i < n && running.Err() == nil; i++ {
-		group.Go(func() error {
-			defer done(1)
-			return f(i)
-		})
+		group.Go(func() error { return f(i) })
 	}
 	if err := group.Wait(); err != nil {
 		return err

@@ -23,6 +23,7 @@ func (r *run) teach(ctx context.Context) error {
 		if err != nil {
 			return err
 		}
+		c.catalog = catalog
 		teacher, injected := &nl2sparql.Teacher{Graph: c.graph, Catalog: catalog}, make([]bool, len(c.lessons))
 		err = r.each(ctx, "linking", len(c.lessons), func(i int) (err error) {
 			l := c.lessons[i]
@@ -100,33 +101,38 @@ func (r *run) trainTranslator(ctx context.Context) error {
 	for i, l := range all {
 		place[l], state.Rewards = i, append(state.Rewards, 1)
 	}
+	l := r.translatorLoop(func(l *lesson) float64 { return state.Rewards[place[l]] })
+	l.state, l.after = state, func(epoch int) error {
+		if r.Reward != nil && epoch < r.Epochs-1 {
+			if err := r.reward(ctx, all, state.Rewards); err != nil {
+				return err
+			}
+		}
+		f1, err := r.devF1(ctx, service)
+		if err != nil || f1 < state.BestF1-devNoise {
+			return err
+		}
+		state.BestF1 = max(state.BestF1, f1)
+		return save(r.model, service.Catalog, r.Out)
+	}
+	return r.train(ctx, l)
+}
+
+func (r *run) translatorLoop(weight func(*lesson) float64) loop {
 	var groups [][]*lesson
 	for _, c := range r.corpora {
 		groups = append(groups, c.lessons)
 	}
-	return r.train(ctx, loop{
-		name: "translator", params: r.model.TranslatorParams, rate: r.Rate, epochs: r.Epochs, groups: groups, state: state,
+	return loop{
+		name: "translator", params: r.model.TranslatorParams, rate: r.Rate, epochs: r.Epochs, groups: groups,
 		loss: func(s *torch.Scope, batch []*lesson, noise *nn.Noise) torch.Tensor {
 			examples, weights := make([]*nl2sparql.Example, len(batch)), make([]float64, len(batch))
 			for i, l := range batch {
-				examples[i], weights[i] = l.example, state.Rewards[place[l]]
+				examples[i], weights[i] = l.example, weight(l)
 			}
 			return r.model.Translator.Loss(s, examples, weights, noise)
 		},
-		after: func(epoch int) error {
-			if r.Reward != nil && epoch < r.Epochs-1 {
-				if err := r.reward(ctx, all, state.Rewards); err != nil {
-					return err
-				}
-			}
-			f1, err := r.devF1(ctx, service)
-			if err != nil || f1 < state.BestF1-devNoise {
-				return err
-			}
-			state.BestF1 = max(state.BestF1, f1)
-			return save(r.model, service.Catalog, r.Out)
-		},
-	})
+	}
 }
 
 // reward sets each lesson's R = 2 − sim, from the query that the model now decodes by itself.
