@@ -16,9 +16,10 @@ type Input struct {
 	Feedback   []Feedback         // what an admin has approved, the oldest first
 	Regression []dataset.Question // the admin's own, which are scored and never trained on
 
-	Work     string         // a folder for scratch files, which a run empties at its start and at its end
-	Seed     uint64         // the same seed and input give the same model
-	Progress func(Progress) // may be nil; calls do not overlap, and come at most a few times a second
+	Synthetic int            // how many questions to write for the first round of training; 0 for the default
+	Work      string         // a folder for scratch files, which a run removes, with all in it, at its start and at its end
+	Seed      uint64         // the same seed and input give the same model
+	Progress  func(Progress) // may be nil; calls do not overlap, and come at most a few times a second
 }
 
 // Feedback is a question with its right query, its right answers, or both. With neither, it is a verdict of "wrong".

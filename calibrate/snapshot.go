@@ -1,6 +1,7 @@
 package calibrate
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"slices"
@@ -26,6 +27,8 @@ type Snapshot struct {
 	Format    int      `json:"format"`
 	Relations []Sample `json:"relations"`
 	Classes   []Sample `json:"classes"`
+	// Learned is a digest of the feedback that the model was calibrated with, or empty where it never was.
+	Learned string `json:"learned,omitzero"`
 }
 
 // Sample is a relation or a class that is in use, with a few of its facts.
@@ -53,6 +56,15 @@ func TakeSnapshot(ctx context.Context, g graph.Graph) (*Snapshot, error) {
 	}
 	s.Classes, err = sampleAll(ctx, g, s.Classes, classFacts)
 	return s, err
+}
+
+// size returns how many questions the graph is worth: two for each fact, and at most so many.
+func (s *Snapshot) size(most int) int {
+	n := 0
+	for _, r := range s.Relations {
+		n += 2 * cmp.Or(r.Count, most)
+	}
+	return min(n, most)
 }
 
 var subject, object = query.Var("s"), query.Var("o")

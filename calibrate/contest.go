@@ -1,0 +1,160 @@
+package calibrate
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"reflect"
+	"slices"
+
+	"github.com/zeebo/xxh3"
+
+	"karl/answer"
+)
+
+// candidate is a model of the run's own, on the graph as it is now.
+type candidate struct {
+	*answer.Service
+	file   []byte
+	grades grades
+}
+
+// contest makes the new model, and returns its file if it passes the gate. Where there are renames, a model that has only
+// been told of those is a second candidate, which the trained one has to match: what the renames gain must not hide what
+// training lost.
+func (r *run) contest(ctx context.Context, old *candidate, now *Snapshot) (winner []byte, err error) {
+	carried := old
+	if renames := slices.Concat(r.report.Changes.Relations.Renamed, r.report.Changes.Classes.Renamed); len(renames) > 0 {
+		if carried, err = r.carry(ctx, old, renames); err != nil {
+			return nil, err
+		}
+	}
+	r.begin(StageReplay, "confirmed questions")
+	e, err := r.setExam(ctx, carried, now)
+	if err != nil {
+		return nil, err
+	}
+	if now.Learned = digest(e[SetConfirmed]); r.settled(e, old, now) {
+		same, err := r.copyOf(ctx, old.Service, nil)
+		if err != nil {
+			return nil, err
+		}
+		r.report.Promote, r.report.NewModel = true, same.Model.Version
+		r.report.Verdict = "There is nothing new to learn, so the model stays as it is."
+		return same.file, nil
+	}
+	r.begin(StageTune, "writing questions")
+	r.noteEvidence(e)
+	w, err := r.write(ctx, carried, e[SetConfirmed])
+	if err != nil {
+		return nil, err
+	}
+	e[SetSynthetic] = w.exam
+	tuned, heldBack, err := r.tune(ctx, carried, e, w)
+	if err != nil {
+		return nil, err
+	}
+	r.begin(StageGate, "scoring")
+	for _, c := range []*candidate{old, carried, tuned} {
+		if err := r.grade(ctx, "scoring model "+c.Model.Version, c.Service, c.grades, e.all()); err != nil {
+			return nil, err
+		}
+	}
+
+	scores := e.scores(old.grades, tuned.grades, heldBack)
+	why := cmp.Or(objection(scores), objection(e.scores(carried.grades, tuned.grades, heldBack)))
+	r.report.Verdict = "The new model is no worse than the old one."
+	if why != "" {
+		r.report.Verdict = "The new model is refused: " + why + "."
+		if plain := e.scores(old.grades, carried.grades, carried.grades); carried != old && objection(plain) == "" {
+			r.report.Verdict = "The new model has the renames and nothing else. The trained one is refused: " + why + "."
+			tuned, scores, why, r.report.Training = carried, plain, "", Training{}
+		}
+	}
+	r.report.NewModel, r.report.Scores, r.report.Promote = tuned.Model.Version, scores, why == ""
+	if why != "" {
+		return nil, nil
+	}
+	return tuned.file, nil
+}
+
+// setExam replays the questions that people wrote, and asks a model the confirmed ones.
+func (r *run) setExam(ctx context.Context, c *candidate, now *Snapshot) (e exam, err error) {
+	e, p := exam{}, newReplayer(c.Service, now)
+	if e[SetConfirmed], err = r.replayAll(ctx, p); err != nil {
+		return nil, err
+	}
+	if e[SetRegression], err = r.regression(ctx, p); err != nil {
+		return nil, err
+	}
+	e[SetHeldBack] = holdBack(e[SetConfirmed], r.Model)
+	return e, r.grade(ctx, "asking the confirmed questions", c.Service, c.grades, e[SetConfirmed])
+}
+
+// settled reports whether the model was calibrated for this schema, and no new feedback speaks against it. Training it
+// again, night after night, would only make it drift.
+func (r *run) settled(e exam, old *candidate, now *Snapshot) bool {
+	missed := func(it *item) bool { return it.scored() && old.grades[it].f1 < 1 }
+	return r.Before != nil && r.Before.Learned != "" && reflect.ValueOf(r.report.Changes).IsZero() &&
+		(r.Before.Learned == now.Learned || !slices.ContainsFunc(e[SetConfirmed], missed))
+}
+
+func digest(items []*item) string {
+	h := xxh3.New()
+	for _, it := range items {
+		fmt.Fprintln(h, it.Text, it.Query, it.Rejected)
+	}
+	return fmt.Sprintf("%016x", h.Sum64())
+}
+
+// noteEvidence says where the gate has little to go by.
+func (r *run) noteEvidence(e exam) {
+	shared := 0
+	for _, it := range e[SetConfirmed] {
+		r.meet(it.Question)
+	}
+	for _, it := range e[SetRegression] {
+		if !r.meet(it.Question) {
+			shared++
+		}
+	}
+	if shared > 0 {
+		r.notef("%d regression questions are also confirmed questions, or repeats, so they are no independent test.", shared)
+	}
+	if n := len(e[SetRegression]) - shared + len(e[SetHeldBack]); n == 0 {
+		r.notef("Of the questions that were scored, only synthetic ones were not trained on. A regression file would be a better test.")
+	} else if n < tooFew {
+		r.notef("Only %d held-back and regression questions were scored, which is too few to be sure by.", n)
+	}
+}
+
+// carry returns a copy of a model that has been told of renames.
+func (r *run) carry(ctx context.Context, c *candidate, renames []Rename) (*candidate, error) {
+	told, err := r.copyOf(ctx, c.Service, renames)
+	if err != nil {
+		return nil, err
+	}
+	return r.copyOf(ctx, told.Service, nil)
+}
+
+// copyOf reads a service's model back from its file, and then tells it of some renames.
+func (r *run) copyOf(ctx context.Context, s *answer.Service, renames []Rename) (*candidate, error) {
+	file, err := s.Model.Encode(s.Catalog)
+	if err != nil {
+		return nil, err
+	}
+	model, err := s.Model.Reload(file)
+	if err != nil {
+		return nil, err
+	}
+	for _, rename := range renames {
+		model.Labels.Rename(rename.From.IRI, rename.From.Label, rename.To.IRI)
+	}
+	if s, err = answer.NewService(ctx, model, r.Graphs); err != nil {
+		model.Free()
+		return nil, err
+	}
+	c := &candidate{s, file, grades{}}
+	r.candidates = append(r.candidates, c)
+	return c, nil
+}
