@@ -8,6 +8,7 @@ import (
 	"io"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"text/tabwriter"
 	"time"
@@ -98,6 +99,9 @@ func (c evalCmd) runPaper(ctx context.Context, questions []dataset.Question, out
 	report := paperReport{paper.Summarise(outcomes), float64(len(questions)) / time.Since(began).Seconds(), model.Version}
 	if err := writeOutcomes(c.Report, outcomes); err != nil {
 		return err
+	}
+	if lost := slices.DeleteFunc(outcomes, func(o paper.Outcome) bool { return !o.Lost }); len(lost) > 0 {
+		fmt.Fprintf(os.Stderr, "warning: the graph lacks the topics of %d questions, such as %q\n", len(lost), lost[0].Question)
 	}
 	if c.JSON {
 		return printJSON(out, report)

@@ -30,6 +30,13 @@ func TestTrainGFCAndScoreIt(t *testing.T) {
 	if lines := string(must(os.ReadFile(report))); !strings.Contains(lines, `"path":["spouse","born in"]`) {
 		t.Errorf("got the report %s", lines)
 	}
+	if err := os.WriteFile(questions, []byte("who is the son of [ann]\tcy\nwho is the son of [di]\ted\n"), 0o600); err != nil {
+		t.Fatal(err)
+	}
+	karl(t, 0, "eval", "--graph", graph, "--model", model, "--report", report, questions)
+	if lines := string(must(os.ReadFile(report))); strings.Count(lines, "topic_not_in_graph") != 1 {
+		t.Errorf("got the report %s", lines)
+	}
 	karl(t, exitFailure, "eval", "--reasoner", "karl", "--graph", graph, "--model", model, questions)
 	karl(t, exitFailure, "eval", "--reasoner", "gfc", "--model", model, questions)
 }

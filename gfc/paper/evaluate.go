@@ -31,6 +31,7 @@ type Outcome struct {
 	Best     []string `json:"best"` // the names of the first few answers
 	Score    float32  `json:"score"`
 	Path     []string `json:"path"` // the relations of the best path, with ^ before an inverse
+	Lost     bool     `json:"topic_not_in_graph,omitempty"`
 	dataset.Result
 }
 
@@ -113,7 +114,7 @@ func answer(ctx context.Context, walker *gfc.Walker, e *example, r [][]float32, 
 }
 
 func (m *Model) outcome(ctx context.Context, walker *gfc.Walker, e *example, r [][]float32, a []float32) (Outcome, error) {
-	o := Outcome{ID: e.ID, Question: e.Text}
+	o := Outcome{ID: e.ID, Question: e.Text, Lost: e.lost}
 	walk, answers, err := answer(ctx, walker, e, r, a)
 	if err != nil {
 		return o, err

@@ -16,6 +16,7 @@ import (
 type example struct {
 	*dataset.Question
 	topics, gold []query.Term
+	lost         bool // inGraph did not find its topic
 
 	length int        // in tokens
 	words  []int      // for the BiGRU
@@ -54,7 +55,7 @@ func inGraph(ctx context.Context, g *kb.KB, all []*example) ([]*example, error) 
 		if err != nil {
 			return nil, err
 		}
-		if len(nodes) > 0 {
+		if e.lost = len(nodes) == 0; !e.lost {
 			known = append(known, e)
 		}
 	}
