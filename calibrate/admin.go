@@ -39,6 +39,8 @@ type Sources struct {
 	// Pinned, if set, is the file of the model to serve and to start jobs from, whichever is live.
 	Pinned     []byte
 	PinnedName string // for errors
+
+	Synthetic int // as in Input, for the jobs that this process performs
 }
 
 // graphs puts an index, which may be nil, together with the endpoint, if there is one.

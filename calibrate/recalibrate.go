@@ -64,8 +64,8 @@ func (c *claim) recalibrate(ctx context.Context, work string, o *outcome) (err e
 }
 
 func (c *claim) train(ctx context.Context, work, liveModel string, graphs answer.Graphs, o *outcome) (err error) {
-	in := Input{Graphs: graphs, Before: o.before, Work: filepath.Join(work, "run"), Seed: xxh3.HashString(liveModel),
-		Progress: func(p Progress) { c.progress.Store(&p) }}
+	in := Input{Graphs: graphs, Before: o.before, Synthetic: c.sources.Synthetic, Work: filepath.Join(work, "run"),
+		Seed: xxh3.HashString(liveModel), Progress: func(p Progress) { c.progress.Store(&p) }}
 	approved, err := c.confirmed(ctx, rewards.Approved)
 	if err != nil {
 		return err

@@ -22,11 +22,12 @@ var logger = slog.New(slog.NewTextHandler(os.Stderr, nil))
 type databaseFlags struct {
 	sourceFlags
 	DatabaseURL string `group:"Database" placeholder:"URL" help:"Postgres, as postgres://user:password@host/database. Default: a private server in the data folder."`
+	Synthetic   uint   `group:"Run" placeholder:"N" help:"Questions that a recalibration writes from the graph to train on. Default: by the graph's size."`
 	PerformJob  int64  `hidden:"" help:"Carry out this job, for the karl that was started with the same arguments."`
 }
 
 func (f databaseFlags) calibrateSources() (s calibrate.Sources, err error) {
-	s = calibrate.Sources{Name: f.name(), Dir: string(f.shelf()), Place: digest(f.paths())}
+	s = calibrate.Sources{Name: f.name(), Dir: string(f.shelf()), Place: digest(f.paths()), Synthetic: int(f.Synthetic)}
 	s.Load = func(ctx context.Context, name string, file []byte) (*answer.Model, error) {
 		return f.loadModel(ctx, name, file, f.Encoder)
 	}

@@ -22,11 +22,11 @@ func showProgress() func(calibrate.Job) {
 	)
 	return func(job calibrate.Job) {
 		p := job.Progress
-		if p == nil || p.Step == step && (p.Total == 0 || time.Since(shown) < 10*time.Second) {
+		if p == nil || p.Step == step && (p.Total <= 1 || time.Since(shown) < 10*time.Second) {
 			return
 		}
 		step, shown = p.Step, time.Now()
-		if p.Total == 0 {
+		if p.Total <= 1 {
 			fmt.Fprintf(os.Stderr, "%s: %s\n", p.Stage, p.Step)
 		} else {
 			fmt.Fprintf(os.Stderr, "%s: %s, %d of %d\n", p.Stage, p.Step, p.Done, p.Total)
