@@ -1,7 +1,7 @@
 """Check that karl gives the same answers on a GPU as on the CPU, and time it on both beside PyTorch.
 
 It needs torch and transformers, and a karl that was built with DEVICE=cuda. docs/gpu.md explains the figures.
-It fails if the answers differ, or if karl on the GPU is not twice as fast as T5-small.
+It fails if the answers differ, or if karl is not twice as fast as T5-small.
 """
 
 import argparse
@@ -62,9 +62,9 @@ class Karl:
 
     def evaluate(self) -> list[Outcome]:
         report = self.folder / "report.jsonl"
-        subprocess.run(
-            self.command("eval", self.args.questions, "--report", str(report)), check=True, stdout=subprocess.DEVNULL
-        )
+        command = self.command("eval", self.args.questions, "--report", str(report))
+        if (done := subprocess.run(command, capture_output=True, text=True, check=False)).returncode != 0:
+            sys.exit(done.stderr)
         return [json.loads(line) for line in report.read_bytes().splitlines()]
 
     @contextmanager
@@ -114,7 +114,6 @@ class Karl:
                     examples = int(taught[1])
                 if end := re.search(r"translator: epoch (\d+) of \d+, step (\d+) of \2,", line):
                     ends[int(end[1])] = time.perf_counter()
-                    print(line, end="", file=sys.stderr)
         if trainer.returncode != 0:
             sys.exit(log)
         return examples * (epochs - 1) / (ends[epochs] - ends[1])
@@ -168,12 +167,11 @@ def t5_speed(args: argparse.Namespace, outcomes: Sequence[Outcome], precision: t
     return Speed(1000 * latency, throughput, rate(learn, TRAINING_BATCH))
 
 
-def compare(on_cpu: Sequence[Outcome], on_gpu: Sequence[Outcome]) -> bool:
-    agreement = statistics.mean(a.get("sparql") == b.get("sparql") for a, b in zip(on_cpu, on_gpu, strict=True))
-    cpu_f1, gpu_f1 = (statistics.mean(o["f1"] for o in outcomes) for outcomes in (on_cpu, on_gpu))
-    print(f"{len(on_cpu)} questions, {agreement:.1%} with the same query on both devices")
-    print(f"Macro F1 {cpu_f1:.3f} on the CPU, {gpu_f1:.3f} on the GPU", flush=True)
-    return agreement >= LEAST_AGREEMENT and gpu_f1 >= cpu_f1 - MOST_F1_LOSS
+def compare(device: str, outcomes: Sequence[Outcome], on_cpu: Sequence[Outcome]) -> bool:
+    agreement = statistics.mean(a.get("sparql") == b.get("sparql") for a, b in zip(outcomes, on_cpu, strict=True))
+    f1, cpu_f1 = (statistics.mean(o["f1"] for o in each) for each in (outcomes, on_cpu))
+    print(f"--device {device}: Macro F1 {f1:.3f}; the CPU's query for {agreement:.1%} of {len(outcomes)}", flush=True)
+    return agreement >= LEAST_AGREEMENT and f1 >= cpu_f1 - MOST_F1_LOSS
 
 
 def main() -> None:
@@ -188,21 +186,24 @@ def main() -> None:
     parser.add_argument("--t5-batches", type=int, default=9, help="how many of each size to time")
     args = parser.parse_args()
 
-    with tempfile.TemporaryDirectory() as one, tempfile.TemporaryDirectory() as other:
-        cpu, gpu = Karl(args, "cpu", Path(one)), Karl(args, args.device, Path(other))
-        outcomes = gpu.evaluate()
-        alike = compare(cpu.evaluate(), outcomes)
-        questions = [o["question"] for o in outcomes]
-        speeds = {"karl, CPU": cpu.speed(questions), "karl, GPU": gpu.speed(questions)}
-    golden = [o for o in outcomes if "gold_sparql" in o]
+    alike, speeds = True, {}
+    on_cpu: list[Outcome] = []
+    for device in ("cpu", args.device, "auto"):
+        with tempfile.TemporaryDirectory() as folder:
+            karl = Karl(args, device, Path(folder))
+            outcomes = karl.evaluate()
+            on_cpu = on_cpu or outcomes
+            alike &= compare(device, outcomes, on_cpu)
+            speeds[f"karl --device {device}"] = karl.speed([o["question"] for o in outcomes])
+    golden = [o for o in on_cpu if "gold_sparql" in o]
     peers = {f"T5-small, {p}": t5_speed(args, golden, p) for p in (torch.float32, torch.bfloat16)}
 
     print(f"{'':26}{'ms a question':>16}{f'a second, {CLIENTS} at once':>24}{'trained a second':>20}")
     for name, speed in (speeds | peers).items():
         print(f"{name:26}{speed.latency:16.1f}{speed.throughput:24.0f}{speed.training:20.0f}")
-    sooner = min(peer.latency for peer in peers.values()) / speeds["karl, GPU"].latency
-    more = speeds["karl, GPU"].throughput / max(peer.throughput for peer in peers.values())
-    print(f"On the GPU, karl answers {sooner:.1f} times as soon as T5-small, and {more:.1f} times as many")
+    sooner = min(p.latency for p in peers.values()) / max(s.latency for s in speeds.values())
+    more = min(s.throughput for s in speeds.values()) / max(p.throughput for p in peers.values())
+    print(f"At its slowest, karl answers {sooner:.1f} times as soon as T5-small, and {more:.1f} times as many")
     if not alike or min(sooner, more) < LEAST_SPEED_UP:
         sys.exit("the answers differ, or karl is too slow")
 

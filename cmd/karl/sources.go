@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"strings"
 	"time"
 
 	"karl/answer"
@@ -119,9 +120,14 @@ func (f sourceFlags) openEndpoint() (*endpoint.Client, error) {
 	})
 }
 
-// answering loads a model to answer with.
+// answering loads a model to answer with. Of its parts, only the encoder is faster on a GPU.
 func (f sourceFlags) answering(ctx context.Context, name string, file []byte) (*answer.Model, error) {
-	model, err := f.loadModel(ctx, name, file, f.Encoder)
+	options, err := f.bertOptions()
+	if err != nil {
+		return nil, err
+	}
+	options.EncoderOnly = strings.EqualFold(f.Device, "auto")
+	model, err := answer.LoadModel(ctx, name, file, f.Encoder, options)
 	if err == nil && f.Threshold != nil {
 		model.Ranker.Threshold = *f.Threshold
 	}

@@ -98,7 +98,7 @@ func TestReadStaysNearFullPrecision(t *testing.T) {
 	}
 }
 
-func TestStatesDoNotDependOnCompany(t *testing.T) {
+func TestStatesDoNotDependOnCompanyOrThreads(t *testing.T) {
 	together, err := berttest.Load(t, bert.MiniLM).Read(t.Context(), questions, nil)
 	if err != nil {
 		t.Fatal(err)
@@ -113,6 +113,11 @@ func TestStatesDoNotDependOnCompany(t *testing.T) {
 		})
 	}
 	group.Wait()
+	for _, want := range together {
+		if got, err := m.ReadWith(2, *want); err != nil || !slices.Equal(got, want.States) {
+			t.Errorf("%q has other states on two threads; error %v", want.Raw, err)
+		}
+	}
 }
 
 func TestOffsetsLieInOrderInTheText(t *testing.T) {

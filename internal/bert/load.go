@@ -43,9 +43,12 @@ var hubName = regexp.MustCompile(`^\w[\w.-]*(/\w[\w.-]*)?$`)
 
 // Options say where a checkpoint is kept and run.
 type Options struct {
-	Cache    string // the folder for downloads
-	Device   torch.Device
-	Progress io.Writer
+	Cache  string // the folder for downloads
+	Device torch.Device
+	// EncoderOnly leaves the models over the encoder on the CPU. They are so small that for one question a GPU spends
+	// its time starting kernels, which concurrent questions then have to take turns at.
+	EncoderOnly bool
+	Progress    io.Writer
 }
 
 // Load opens the checkpoint in a folder or, where there is no such folder, the one of that name on the Hugging Face
@@ -70,9 +73,12 @@ func Load(ctx context.Context, name string, o Options) (*Model, error) {
 		}
 	}
 
-	m, uncased := &Model{Name: name, Device: o.Device, queue: newQueue()}, struct {
+	m, uncased := &Model{Name: name, Device: o.Device, reader: o.Device, queue: newQueue()}, struct {
 		Is bool `json:"do_lower_case"`
 	}{true}
+	if o.EncoderOnly {
+		m.Device = torch.CPU
+	}
 	err := read(dir, configFile, m.readConfig)
 	if err == nil {
 		err = read(dir, tokenizerFile, func(data []byte) error { return json.Unmarshal(data, &uncased) })
@@ -139,14 +145,23 @@ func (m *Model) readWeights(data []byte) error {
 	for name, array := range stored.Arrays {
 		file.Arrays[legacyNames.Replace(strings.TrimPrefix(name, "bert."))] = array
 	}
-	for i := range m.Layers {
+	for i := range min(m.Layers, len(file.Arrays)) {
 		for _, kind := range []string{"weight", "bias"} {
 			at := fmt.Sprintf("encoder.layer.%d.attention.self.", i)
 			file.Arrays[at+kind] = stack(file.Arrays[at+"query."+kind], file.Arrays[at+"key."+kind], file.Arrays[at+"value."+kind])
 		}
 	}
-	m.params, err = nn.Load(m.Device, file, m.construct)
-	return err
+	load := func(device torch.Device, construct func(nn.Builder)) error {
+		params, err := nn.Load(device, file, construct)
+		if err == nil {
+			m.params = append(m.params, params)
+		}
+		return err
+	}
+	if err := load(m.reader, m.construct); err != nil || m.Device == m.reader {
+		return err
+	}
+	return load(m.Device, m.constructVocabulary)
 }
 
 // stack joins three arrays along their first dimension. Where they are not alike, it returns no array.

@@ -24,14 +24,17 @@ type Config struct {
 type Model struct {
 	Config
 	*Tokenizer
-	Name   string // on the hub, or its folder
-	Device torch.Device
+	Name   string       // on the hub, or its folder
+	Device torch.Device // of the models over it
 
-	params                     *nn.Params
+	reader                     torch.Device // where Read computes
+	params                     []*nn.Params
 	words, positions, segments nn.Embedding
+	vocabulary                 nn.Embedding // words, on Device
 	norm                       nn.LayerNorm
 	layers                     []layer
 	queue                      *queue
+	lane                       torch.Lane
 }
 
 type layer struct {
@@ -47,7 +50,8 @@ func (m *Model) construct(b nn.Builder) {
 		n.Epsilon = m.Epsilon
 		return n
 	}
-	m.words = nn.NewEmbedding(b.In("embeddings.word_embeddings"), m.Vocabulary, m.Width, 0)
+	m.constructVocabulary(b)
+	m.words = m.vocabulary
 	m.positions = nn.NewEmbedding(b.In("embeddings.position_embeddings"), m.Positions, m.Width, 0)
 	m.segments = nn.NewEmbedding(b.In("embeddings.token_type_embeddings"), m.Segments, m.Width, 0)
 	m.norm = norm(b.In("embeddings"))
@@ -62,6 +66,10 @@ func (m *Model) construct(b nn.Builder) {
 			finished: norm(b.In("output")),
 		})
 	}
+}
+
+func (m *Model) constructVocabulary(b nn.Builder) {
+	m.vocabulary = nn.NewEmbedding(b.In("embeddings.word_embeddings"), m.Vocabulary, m.Width, 0)
 }
 
 // precision is how finely a CPU multiplies by the weights. Bytes move the states of MiniLM by up to a tenth of their
@@ -95,10 +103,16 @@ func (m *Model) forward(s *torch.Scope, texts [][]Token, length int) []torch.Ten
 }
 
 // Words returns the word embeddings of pieces, out of context and of length 1: [len(ids), width].
-func (m *Model) Words(s *torch.Scope, ids []int) torch.Tensor { return m.words.Forward(s, ids).Unit() }
+func (m *Model) Words(s *torch.Scope, ids []int) torch.Tensor {
+	return m.vocabulary.Forward(s, ids).Unit()
+}
 
 // Close releases the weights.
-func (m *Model) Close() { m.params.Free() }
+func (m *Model) Close() {
+	for _, params := range m.params {
+		params.Free()
+	}
+}
 
 func longestOf(texts [][]Token) (longest int) {
 	for _, tokens := range texts {

@@ -22,33 +22,34 @@ func (m *Model) Read(ctx context.Context, raw []string, done func(n int)) ([]*Te
 		}
 		texts[i] = &Text{Raw: text, Tokens: tokens}
 	}
+	if done == nil {
+		done = func(int) {}
+	}
+	if len(texts) == 1 && ctx.Err() == nil {
+		defer done(1)
+		if m.reader == torch.CPU {
+			return texts, m.lane.Run(len(texts[0].Tokens), func(s *torch.Scope) { m.fill(s, texts) })
+		}
+		return texts, m.queue.join(texts[0], m.pass)
+	}
+
 	rest := slices.Clone(texts)
 	slices.SortStableFunc(rest, func(a, b *Text) int { return cmp.Compare(len(b.Tokens), len(a.Tokens)) })
-
 	var group errgroup.Group
 	group.SetLimit(m.workers())
 	for len(rest) > 0 && ctx.Err() == nil {
 		batch := m.nextBatch(rest)
 		rest = rest[len(batch):]
-		work := func() error {
-			if done != nil {
-				defer done(len(batch))
-			}
-			if len(texts) == 1 && m.Device != torch.CPU {
-				return m.queue.join(batch[0], m.fill)
-			}
-			return m.fill(batch)
-		}
-		if len(texts) == 1 { // a question is not worth the change of thread
-			return texts, work()
-		}
-		group.Go(work)
+		group.Go(func() error {
+			defer done(len(batch))
+			return m.pass(batch)
+		})
 	}
 	return texts, cmp.Or(group.Wait(), ctx.Err())
 }
 
 func (m *Model) workers() int {
-	if m.Device != torch.CPU {
+	if m.reader != torch.CPU {
 		return 2 // one copies while the other computes
 	}
 	return runtime.GOMAXPROCS(0)
@@ -64,24 +65,26 @@ func gpuLength(text *Text) int { return (len(text.Tokens) + gpuStep - 1) / gpuSt
 // alone: with packed weights that is nearly as fast, and in a batch their rounding would depend on each other.
 func (m *Model) nextBatch(rest []*Text) []*Text {
 	n := 1
-	for m.Device != torch.CPU && n < min(gpuRows, len(rest)) && gpuLength(rest[n]) == gpuLength(rest[0]) {
+	for m.reader != torch.CPU && n < min(gpuRows, len(rest)) && gpuLength(rest[n]) == gpuLength(rest[0]) {
 		n++
 	}
 	return rest[:n]
 }
 
+func (m *Model) pass(batch []*Text) error {
+	return torch.Run(torch.Mode{Device: m.reader}, func(s *torch.Scope) { m.fill(s, batch) })
+}
+
 // fill sets the states of a batch.
-func (m *Model) fill(batch []*Text) error {
+func (m *Model) fill(s *torch.Scope, batch []*Text) {
 	tokens, length := tokensOf(batch), len(batch[0].Tokens)
-	if m.Device != torch.CPU {
+	if m.reader != torch.CPU {
 		tokens = append(tokens, slices.Repeat(tokens[:1], gpuRows-len(tokens))...)
 		length = min(gpuLength(batch[0]), m.Positions)
 	}
-	return torch.Run(torch.Mode{Device: m.Device}, func(s *torch.Scope) {
-		states := m.forward(s, tokens, length)
-		both := states[m.Layers/2].Cat(2, states[m.Layers]).Narrow(0, 0, len(batch)).Halves()
-		for i, text := range batch {
-			text.States = slices.Clone(both[i*length*2*m.Width:][:len(text.Tokens)*2*m.Width])
-		}
-	})
+	states := m.forward(s, tokens, length)
+	both := states[m.Layers/2].Cat(2, states[m.Layers]).Narrow(0, 0, len(batch)).Halves()
+	for i, text := range batch {
+		text.States = slices.Clone(both[i*length*2*m.Width:][:len(text.Tokens)*2*m.Width])
+	}
 }

@@ -2,6 +2,7 @@ package nn_test
 
 import (
 	"bytes"
+	"math"
 	"reflect"
 	"testing"
 
@@ -76,7 +77,37 @@ func TestLoadRefusesWeightsOfAnotherShape(t *testing.T) {
 		t.Fatal(err)
 	}
 	must(nn.Load(torch.CPU, f, func(b nn.Builder) { nn.NewLinear(b, 2, 3) }))
-	if _, err := nn.Load(torch.CPU, f, func(b nn.Builder) { nn.NewLinear(b, 3, 2) }); err == nil {
+	if _, err := nn.Load(torch.CPU, f, func(b nn.Builder) {
+		nn.NewLinear(b, 3, 2)
+		t.Error("the constructor went on")
+	}); err == nil {
 		t.Error("got no error")
+	}
+}
+
+func TestALoadedModelAnswersByWhatItThenLearns(t *testing.T) {
+	var net nn.Linear
+	f, construct := nn.NewFile(), func(b nn.Builder) { net = nn.NewLinear(b, 2, 1) }
+	if err := must(nn.Init(torch.CPU, 1, construct)).Save(f); err != nil {
+		t.Fatal(err)
+	}
+	params := must(nn.Load(torch.CPU, f, construct))
+	defer params.Free()
+	slope := func(s *torch.Scope) torch.Tensor { // the bias cancels
+		return net.Forward(s.Floats([]float32{1, 1}, 1, 2)).Sub(net.Forward(s.Zeros(1, 2)))
+	}
+	for _, want := range []float64{3, -2} { // a second trainer takes over from the first
+		trainer := must(nn.NewTrainer(params, 0.2, 100, 1))
+		for range 100 {
+			must(trainer.Step(func(s *torch.Scope, _ int, _ *nn.Noise) torch.Tensor {
+				miss := slope(s).Shift(-want)
+				return miss.Mul(miss).Total()
+			}))
+		}
+		trainer.Close()
+		var got float32
+		if err := torch.Run(torch.Mode{}, func(s *torch.Scope) { got = slope(s).Floats()[0] }); err != nil || math.Abs(float64(got)-want) > 0.1 {
+			t.Errorf("got %v and the error %v, want %v", got, err, want)
+		}
 	}
 }

@@ -34,10 +34,7 @@ func (n *Noise) Dropout(x torch.Tensor) torch.Tensor {
 	if n == nil {
 		return x
 	}
-	shape, size := x.Shape(), 1
-	for _, d := range shape {
-		size *= d
-	}
+	shape, size := x.Shape(), x.Size()
 	return x.Mul(x.Scope().Use(n.masks).Narrow(0, n.IntN(max(maskLength-size, 1)), size).Reshape(shape...))
 }
 

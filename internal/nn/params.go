@@ -28,8 +28,10 @@ type source struct {
 	scope  *torch.Scope
 	file   *File
 	random *rand.Rand
-	err    error
 }
+
+// lacking stops a constructor at the first weight that its file does not have.
+type lacking struct{ error }
 
 // Init calls a model's constructor with seeded random weights.
 func Init(device torch.Device, seed uint64, construct func(Builder)) (*Params, error) {
@@ -41,19 +43,24 @@ func Load(device torch.Device, file *File, construct func(Builder)) (*Params, er
 	return build(&source{params: &Params{Device: device}, file: file}, construct)
 }
 
-func build(src *source, construct func(Builder)) (*Params, error) {
-	err := torch.Run(torch.Mode{Device: src.params.Device}, func(s *torch.Scope) {
+func build(src *source, construct func(Builder)) (params *Params, err error) {
+	defer func() {
+		switch caught := recover().(type) {
+		case nil:
+		case lacking:
+			err = caught.error
+		default:
+			panic(caught)
+		}
+		if err != nil {
+			src.params.Free()
+			params = nil
+		}
+	}()
+	return src.params, torch.Run(torch.Mode{Device: src.params.Device}, func(s *torch.Scope) {
 		src.scope = s
 		construct(Builder{source: src})
 	})
-	if src.err != nil {
-		err = src.err
-	}
-	if err != nil {
-		src.params.Free()
-		return nil, err
-	}
-	return src.params, nil
 }
 
 // In returns the builder of a part of the model.
@@ -76,10 +83,7 @@ func (b Builder) Weight(name string, mean, deviation float64, shape ...int) torc
 	if b.file == nil {
 		array = b.normal(mean, deviation, shape)
 	} else if array = b.file.Arrays[name]; !slices.Equal(array.Shape, shape) || array.Type != "F32" && array.Type != "F16" {
-		if b.err == nil {
-			b.err = fmt.Errorf("it lacks the weight %s, as F32 or F16 of shape %v", name, shape)
-		}
-		return torch.Tensor{}
+		panic(lacking{fmt.Errorf("it lacks the weight %s, as F32 or F16 of shape %v", name, shape)})
 	}
 	weight := b.scope.Only(func() torch.Tensor {
 		if b.frozen != nil {

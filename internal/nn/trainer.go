@@ -17,6 +17,9 @@ import (
 // spreading each operation over the cores; and a sum of two does not depend on its order, so runs repeat exactly.
 const Shards = 2
 
+// cachedElements is how many weights a CPU updates at a time, so that their state stays in its cache.
+const cachedElements = 1 << 15
+
 // Trainer takes optimiser steps on a model's weights, with a rate that warms up and then falls to nothing.
 type Trainer struct {
 	Steps int // taken so far
@@ -64,10 +67,12 @@ func (t *Trainer) Step(loss func(s *torch.Scope, shard int, noise *Noise) torch.
 	warmUp := min(300, float64(t.total)/10)
 	rate := t.rate * min(float64(t.Steps)/warmUp, max(float64(t.total-t.Steps), 1)/(float64(t.total)-warmUp), 1)
 	return mean, t.eachShard(false, func(s *torch.Scope, shard int) {
-		for i := range t.adam.weights {
-			if i/2%Shards == shard { // matrices and their biases alternate, so deal them out in pairs
-				t.adam.update(s, i, t.Steps, rate, clipping)
-			}
+		piece := cachedElements
+		if t.params.Device != torch.CPU {
+			piece = t.adam.size
+		}
+		for start := shard * piece; start < t.adam.size; start += Shards * piece {
+			t.adam.update(s, start, min(piece, t.adam.size-start), t.Steps, rate, clipping)
 		}
 	})
 }
@@ -85,9 +90,10 @@ func (t *Trainer) eachShard(grad bool, f func(s *torch.Scope, shard int)) error 
 func (t *Trainer) eachState(f func(name string, state torch.Tensor)) error {
 	return torch.Run(torch.Mode{Device: t.params.Device}, func(s *torch.Scope) {
 		for i, name := range t.params.names {
-			f(name, s.Use(t.params.tensors[i]))
-			f(name+":mean", s.Use(t.adam.mean[i]))
-			f(name+":square", s.Use(t.adam.square[i]))
+			w := s.Use(t.params.tensors[i])
+			f(name, w)
+			f(name+":mean", t.adam.part(s.Use(t.adam.mean), i, w))
+			f(name+":square", t.adam.part(s.Use(t.adam.square), i, w))
 		}
 	})
 }
@@ -115,7 +121,6 @@ func (t *Trainer) Resume(f *File) error {
 
 // Close releases the optimiser's state. The weights stay.
 func (t *Trainer) Close() {
-	for _, state := range slices.Concat(t.adam.mean, t.adam.square, []torch.Tensor{t.masks}) {
-		state.Free()
-	}
+	t.adam.free()
+	t.masks.Free()
 }

@@ -33,6 +33,8 @@ func ParseDevice(name string) (Device, error) {
 	switch {
 	case !isCUDA || err != nil || card < 0:
 		return CPU, fmt.Errorf("unknown device %q: use auto, cpu, cuda or cuda:N", name)
+	case cards <= 0:
+		return CPU, fmt.Errorf("device %s is not there: it needs an NVIDIA card with its driver, and a karl built with DEVICE=cuda", name)
 	case card >= cards:
 		return CPU, fmt.Errorf("device %s is not there: this libtorch sees %d CUDA cards", name, cards)
 	}

@@ -7,6 +7,21 @@ func (t Tensor) Trainable() Tensor {
 	return t.s.apply(func(o *handle) { libtch.AtgSetRequiresGrad(o, t.changing().handle(), 1) })
 }
 
+// TrainIn moves t's elements into values, and makes it Trainable with its gradient in grads, which is left at zero.
+// Both have t's shape, and may be views. The scope must not record gradients.
+func (t Tensor) TrainIn(values, grads Tensor) {
+	moveTo := func(t, place Tensor) { t.binary(libtch.AtgSetSourceTensor_, place) }
+	values.Clear()
+	values.MoveTowards(t, 1)
+	moveTo(t.Trainable(), values)
+	libtch.AtGradSetEnabled(1) // a tensor has a gradient only after a backward pass
+	defer libtch.AtGradSetEnabled(0)
+	t.Total().Backward()
+	libtch.AtGradSetEnabled(0)
+	moveTo(t.Grad(), grads)
+	grads.Clear()
+}
+
 // Backward adds the gradient of the scalar t to that of each trainable tensor behind it.
 // Several scopes may do so at once.
 func (t Tensor) Backward() {

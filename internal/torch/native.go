@@ -2,6 +2,7 @@ package torch
 
 /*
 #cgo LDFLAGS: -ldl
+#define _GNU_SOURCE
 #include <dlfcn.h>
 #include <malloc.h>
 #include <stdlib.h>
@@ -27,13 +28,24 @@ static void karl_keep_freed_memory() {
 extern int FLAGS_caffe2_log_level;
 static void karl_silence_warnings() { FLAGS_caffe2_log_level = 2; }
 
+// LLVM's OpenMP keeps a finished thread spinning for 200 ms. GNU's, which has no such function, stops far sooner.
+static void karl_shorten_spin() {
+	void (*set)(int) = dlsym(RTLD_DEFAULT, "kmp_set_blocktime");
+	if (set) set(1);
+}
+
 // The linker drops the CUDA back end as unused. Loading it, where it exists, registers its operators.
-static void karl_load_cuda() { dlopen("libtorch_cuda.so", RTLD_NOW | RTLD_GLOBAL); }
+// cuDNN's attention is left aside, since it compiles a plan for each shape on each thread.
+static void karl_load_cuda() {
+	setenv("TORCH_CUDNN_SDPA_DEPRIORITIZED", "1", 0);
+	dlopen("libtorch_cuda.so", RTLD_NOW | RTLD_GLOBAL);
+}
 */
 import "C"
 
 import (
 	"strings"
+	"sync"
 	"unsafe"
 
 	"github.com/sugarme/gotch/libtch"
@@ -44,7 +56,9 @@ func init() {
 	C.karl_silence_warnings()
 }
 
-func loadCUDA() { C.karl_load_cuda() }
+var loadCUDA = sync.OnceFunc(func() { C.karl_load_cuda() })
+
+func shortenSpin() { C.karl_shorten_spin() }
 
 // setThreads sets the size of this OS thread's pool. Reading it first makes the setting the thread's own.
 func setThreads(n int) {

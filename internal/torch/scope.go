@@ -4,6 +4,7 @@ package torch
 
 import (
 	"runtime"
+	"sync/atomic"
 
 	"github.com/sugarme/gotch/libtch"
 )
@@ -28,8 +29,13 @@ type failure string
 
 func (f failure) Error() string { return "libtorch: " + string(f) }
 
+// running counts the open scopes.
+var running atomic.Int64
+
 // Run calls f in a new scope and frees the tensors that were not kept. Runs do not nest.
 func Run(mode Mode, f func(*Scope)) (err error) {
+	running.Add(1)
+	defer running.Add(-1)
 	runtime.LockOSThread() // libtorch's last error, gradient mode and thread pool belong to the OS thread
 	defer runtime.UnlockOSThread()
 	setThreads(max(mode.Threads, 1))

@@ -62,7 +62,7 @@ func (t Tensor) Floats() []float32 { return toData[float32](t) }
 func (t Tensor) Halves() []uint16 { return toData[uint16](t.as(halfType)) }
 
 func toData[T any](t Tensor) []T {
-	data := make([]T, elements(t.Shape()))
+	data := make([]T, t.Size())
 	if len(data) > 0 {
 		libtch.AtCopyData(t.c, unsafe.Pointer(&data[0]), uint(len(data)), uint(unsafe.Sizeof(data[0])))
 		check()
@@ -90,6 +90,9 @@ func (t Tensor) Shape() []int {
 	}
 	return shape
 }
+
+// Size returns the number of elements.
+func (t Tensor) Size() int { return elements(t.Shape()) }
 
 // Scope returns the scope that t's results belong to.
 func (t Tensor) Scope() *Scope { return t.s }
