@@ -53,6 +53,12 @@ func (s *Service) Ask(ctx context.Context, req Request) (*Answer, error) {
 	a := &Answer{ID: uuid.NewString(), Question: q.Raw, Source: None, Model: s.Model.Version, KB: s.graphs.LocalVersion}
 	t := &turn{Service: s, Request: req, answer: a, lapped: start, question: q}
 	t.lap(&a.Timings.Link)
+	if recalled, err := t.recall(ctx); err != nil {
+		return nil, err
+	} else if recalled {
+		a.trace, a.Elapsed = trace{question: q}, time.Since(start)
+		return a, nil
+	}
 	if req.Reasoner != GFC {
 		if err := t.askKARL(ctx); err != nil {
 			return nil, err

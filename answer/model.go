@@ -32,6 +32,7 @@ type Header struct {
 	Ranker     Ranker
 	Fallback   *Fallback `json:",omitempty"` // nil where the model has no GFC
 	Trained    []uint32  // the sorted fingerprints of the questions from files that it was trained on
+	Approved   Approved  `json:",omitempty"`
 }
 
 // Fallback is all of a model's GFC but its weights.

@@ -4,12 +4,14 @@ import (
 	"cmp"
 	"context"
 	"fmt"
+	"maps"
 	"reflect"
 	"slices"
 
 	"github.com/zeebo/xxh3"
 
 	"karl/answer"
+	"karl/query"
 )
 
 // candidate is a model of the run's own, on the graph as it is now.
@@ -19,13 +21,11 @@ type candidate struct {
 	grades grades
 }
 
-// contest makes the new model, and returns its file if it passes the gate. Where there are renames, a model that has only
-// been told of those is a second candidate, which the trained one has to match: what the renames gain must not hide what
-// training lost.
+// contest makes the new model, and returns its file if it passes the gate.
 func (r *run) contest(ctx context.Context, old *candidate, now *Snapshot) (winner []byte, err error) {
 	carried := old
 	if renames := slices.Concat(r.report.Changes.Relations.Renamed, r.report.Changes.Classes.Renamed); len(renames) > 0 {
-		if carried, err = r.carry(ctx, old, renames); err != nil {
+		if carried, err = r.carry(ctx, old, renames, now); err != nil {
 			return nil, err
 		}
 	}
@@ -35,7 +35,7 @@ func (r *run) contest(ctx context.Context, old *candidate, now *Snapshot) (winne
 		return nil, err
 	}
 	if now.Learned = digest(e[SetConfirmed]); r.settled(e, old, now) {
-		same, err := r.copyOf(ctx, old.Service, nil)
+		same, err := r.copyOf(ctx, old.Service)
 		if err != nil {
 			return nil, err
 		}
@@ -50,32 +50,37 @@ func (r *run) contest(ctx context.Context, old *candidate, now *Snapshot) (winne
 		return nil, err
 	}
 	e[SetSynthetic] = w.exam
-	tuned, heldBack, err := r.tune(ctx, carried, e, w)
+	t, err := r.tune(ctx, carried, e, w)
 	if err != nil {
 		return nil, err
 	}
+	return r.judge(ctx, e, old, carried, t)
+}
+
+// judge is the gate. After a rename the trained model has to match the carried one too, so that what the renames gain
+// does not hide what training lost. If it does not, the carried one may go live in its place.
+func (r *run) judge(ctx context.Context, e exam, old, carried *candidate, t trained) (winner []byte, err error) {
 	r.begin(StageGate, "scoring")
-	for _, c := range []*candidate{old, carried, tuned} {
+	for _, c := range []*candidate{old, carried, t.candidate} {
 		if err := r.grade(ctx, "scoring model "+c.Model.Version, c.Service, c.grades, e.all()); err != nil {
 			return nil, err
 		}
 	}
-
-	scores := e.scores(old.grades, tuned.grades, heldBack)
-	why := cmp.Or(objection(scores), objection(e.scores(carried.grades, tuned.grades, heldBack)))
-	r.report.Verdict = "The new model is no worse than the old one."
-	if why != "" {
+	chosen, scores := t.candidate, e.scores(old.grades, t.grades, t.heldBack)
+	why := cmp.Or(objection(scores), objection(e.scores(carried.grades, t.grades, t.heldBack)), misfit(e[SetConfirmed], carried.grades, t.untaught))
+	switch untrained := e.scores(old.grades, carried.grades, carried.grades); {
+	case why == "":
+		r.report.Promote, r.report.Verdict = true, "The new model is no worse than the old one."
+	case carried != old && objection(untrained) == "":
+		r.report.Promote, r.report.Verdict = true, "The new model has the renames and nothing else. The trained one is refused: "+why+"."
+		chosen, scores, r.report.Training = carried, untrained, Training{}
+	default:
 		r.report.Verdict = "The new model is refused: " + why + "."
-		if plain := e.scores(old.grades, carried.grades, carried.grades); carried != old && objection(plain) == "" {
-			r.report.Verdict = "The new model has the renames and nothing else. The trained one is refused: " + why + "."
-			tuned, scores, why, r.report.Training = carried, plain, "", Training{}
-		}
 	}
-	r.report.NewModel, r.report.Scores, r.report.Promote = tuned.Model.Version, scores, why == ""
-	if why != "" {
+	if r.report.NewModel, r.report.Scores = chosen.Model.Version, scores; !r.report.Promote {
 		return nil, nil
 	}
-	return tuned.file, nil
+	return chosen.file, nil
 }
 
 // setExam replays the questions that people wrote, and asks a model the confirmed ones.
@@ -95,8 +100,13 @@ func (r *run) setExam(ctx context.Context, c *candidate, now *Snapshot) (e exam,
 // again, night after night, would only make it drift.
 func (r *run) settled(e exam, old *candidate, now *Snapshot) bool {
 	missed := func(it *item) bool { return it.scored() && old.grades[it].f1 < 1 }
+	withdrawn := maps.Clone(r.Model.Approved)
+	for _, it := range e[SetConfirmed] {
+		delete(withdrawn, answer.Key(it.Text))
+	}
+	borneOut := len(withdrawn) == 0 && !slices.ContainsFunc(e[SetConfirmed], missed)
 	return r.Before != nil && r.Before.Learned != "" && reflect.ValueOf(r.report.Changes).IsZero() &&
-		(r.Before.Learned == now.Learned || !slices.ContainsFunc(e[SetConfirmed], missed))
+		(r.Before.Learned == now.Learned || borneOut)
 }
 
 func digest(items []*item) string {
@@ -128,17 +138,25 @@ func (r *run) noteEvidence(e exam) {
 	}
 }
 
-// carry returns a copy of a model that has been told of renames.
-func (r *run) carry(ctx context.Context, c *candidate, renames []Rename) (*candidate, error) {
-	told, err := r.copyOf(ctx, c.Service, renames)
+// carry returns a copy of a model that has been told of renames, and is otherwise the same.
+func (r *run) carry(ctx context.Context, c *candidate, renames []Rename, now *Snapshot) (*candidate, error) {
+	told, err := r.copyOf(ctx, c.Service, renames...)
 	if err != nil {
 		return nil, err
 	}
-	return r.copyOf(ctx, told.Service, nil)
+	p := newReplayer(told.Service, now)
+	for key, sparql := range told.Model.Approved {
+		q, err := query.Parse(sparql)
+		if err != nil {
+			return nil, err
+		}
+		told.Model.Approved[key] = p.renamed(q).String()
+	}
+	return r.copyOf(ctx, told.Service)
 }
 
 // copyOf reads a service's model back from its file, and then tells it of some renames.
-func (r *run) copyOf(ctx context.Context, s *answer.Service, renames []Rename) (*candidate, error) {
+func (r *run) copyOf(ctx context.Context, s *answer.Service, renames ...Rename) (*candidate, error) {
 	file, err := s.Model.Encode(s.Catalog)
 	if err != nil {
 		return nil, err

@@ -112,6 +112,26 @@ func objection(scores []Score) string {
 	return ""
 }
 
+// leastMisfits is how many corrections must be beyond teaching before that says anything of the feedback.
+const leastMisfits = 3
+
+// misfit objects to corrections most of which cannot be taught, as when queries are paired with the wrong questions.
+// Those would be memorised, and no other question would show the harm.
+func misfit(confirmed []*item, before grades, untaught []string) string {
+	var corrections, misfits int
+	for _, it := range confirmed {
+		if it.Query != nil && it.HasAnswers && before[it].f1 < 1 {
+			if corrections++; slices.Contains(untaught, it.Text) {
+				misfits++
+			}
+		}
+	}
+	if misfits < leastMisfits || 2*misfits <= corrections {
+		return ""
+	}
+	return fmt.Sprintf("%d of the %d corrections have a query that does not fit the words of their question", misfits, corrections)
+}
+
 // exam is the questions that models are compared on.
 type exam map[Set][]*item
 

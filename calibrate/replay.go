@@ -134,7 +134,7 @@ func latest(feedback []Feedback) []Feedback {
 	var kept []Feedback
 	places := map[string]int{}
 	for _, f := range feedback {
-		text := graph.Fold(f.Text)
+		text := answer.Key(f.Text)
 		i, again := places[text]
 		switch verdict := f.Query == nil && f.SPARQL == "" && !f.HasAnswers; {
 		case !again:

@@ -70,6 +70,8 @@ type Case struct {
 type Training struct {
 	Confirmed int `json:"confirmed"`
 	Synthetic int `json:"synthetic"`
+	// Memorised counts the confirmed questions that training left wrong, whose queries the model holds as they are.
+	Memorised int `json:"memorised"`
 }
 
 // Set names the questions behind a score.

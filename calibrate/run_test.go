@@ -87,7 +87,9 @@ func TestARunFollowsRenamesRepairsQueriesAndLearnsCorrections(t *testing.T) {
 	}
 	moved := about("Who is the mentor of %s?", "mentor", "Keane")[0]
 	moved.HasAnswers, moved.Answers = true, []query.Term{query.IRI("http://example.org/Somebody_else")}
-	in.Feedback = slices.Concat(
+	unnamed := about("%s", "mentor", "Abbott")
+	unnamed[0].Text = "Who coaches our founder?"
+	in.Feedback = slices.Concat(unnamed,
 		about("Who is the sherpa of %s?", "mentor", staff[:6]...),
 		about("Who is the manager of %s?", "manager", "Hale"),
 		about("What is the badge of %s?", "badge", "Hale"),
@@ -106,13 +108,13 @@ func TestARunFollowsRenamesRepairsQueriesAndLearnsCorrections(t *testing.T) {
 	for question, want := range map[string]string{
 		"Who is the manager of Anna Abbott?": "Peter Barnes", "Where does Anna Barnes sit?": "Porto",
 		"Who is the sherpa of Anna Ellis?": "Maria Jarvis", "Who is the sherpa of Anna Lowell?": "Maria Ellis",
-		"Write me a poem about the sea.": "",
+		"who coaches our founder": "Maria Foster", "Write me a poem about the sea.": "",
 	} {
 		if got := ask(question); got != want {
 			t.Errorf("%s: got %q, want %q", question, got, want)
 		}
 	}
-	if len(result.Report.Scores) != 4 || !strings.Contains(fmt.Sprint(result.Report.Notes), "too few") {
+	if len(result.Report.Scores) != 4 || result.Report.Training.Memorised != 1 || !strings.Contains(fmt.Sprint(result.Report.Notes), "too few") {
 		t.Errorf("got %+v", result.Report)
 	}
 	if !model.WasTrainedOn(in.Feedback[0].Text) || model.WasTrainedOn(in.Regression[0].Text) {
@@ -130,6 +132,17 @@ func TestPoisonedFeedbackFailsTheGate(t *testing.T) {
 	in.Feedback = about("Who is the manager of %s?", "mentor", staff...)
 	result := must(calibrate.Run(t.Context(), in))
 	if report := result.Report; report.Promote || result.Model != nil || !strings.Contains(report.Verdict, "synthetic") {
+		t.Errorf("got %+v", report)
+	}
+}
+
+func TestQueriesThatBelongToOtherQuestionsFailTheGate(t *testing.T) {
+	in := firmInput(t, firm("manager", "mentor", "office"))
+	in.Feedback, in.Synthetic = about("Who is the mentor of %s?", "mentor", staff[:4]...), 20
+	for i, text := range []string{"Who works in Leeds?", "Who works in Porto?", "Who works in Graz?", "Whose mentor is Maria Keane?"} {
+		in.Feedback[i].Text = text
+	}
+	if report := must(calibrate.Run(t.Context(), in)).Report; report.Promote {
 		t.Errorf("got %+v", report)
 	}
 }

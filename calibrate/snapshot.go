@@ -1,7 +1,6 @@
 package calibrate
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"slices"
@@ -56,15 +55,6 @@ func TakeSnapshot(ctx context.Context, g graph.Graph) (*Snapshot, error) {
 	}
 	s.Classes, err = sampleAll(ctx, g, s.Classes, classFacts)
 	return s, err
-}
-
-// size returns how many questions the graph is worth: two for each fact, and at most so many.
-func (s *Snapshot) size(most int) int {
-	n := 0
-	for _, r := range s.Relations {
-		n += 2 * cmp.Or(r.Count, most)
-	}
-	return min(n, most)
 }
 
 var subject, object = query.Var("s"), query.Var("o")

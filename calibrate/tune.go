@@ -25,35 +25,67 @@ func holdBack(items []*item, live *answer.Model) (held []*item) {
 	return held
 }
 
-// tune trains a copy of a model, and returns it with its grades on the held-back questions. The first round goes without
-// those. If it leaves any confirmed question missed, a second and shorter one takes them all.
-func (r *run) tune(ctx context.Context, from *candidate, e exam, w written) (tuned *candidate, heldBack grades, err error) {
-	if tuned, err = r.copyOf(ctx, from.Service, nil); err != nil {
-		return nil, nil, err
+// trained is a new model, with what its training showed.
+type trained struct {
+	*candidate
+	heldBack grades   // from before it was trained on those questions
+	untaught []string // as train.Tune returns them
+}
+
+// tune trains a copy of a model. The first round goes without the held-back questions. If it leaves any confirmed
+// question missed, a second and shorter one takes them all.
+func (r *run) tune(ctx context.Context, from *candidate, e exam, w written) (t trained, err error) {
+	if t.candidate, err = r.copyOf(ctx, from.Service); err != nil {
+		return t, err
 	}
-	confirmed, heldBack := e[SetConfirmed], grades{}
+	t.Model.Approved, t.heldBack = nil, grades{}
+	confirmed := e[SetConfirmed]
 	first := r.tuning(slices.DeleteFunc(slices.Clone(confirmed), func(it *item) bool { return slices.Contains(e[SetHeldBack], it) }), from.grades)
 	first.Seed, first.Written = r.Seed, w.lessons
 	r.report.Training = Training{Confirmed: len(first.Confirmed), Synthetic: len(w.lessons)}
-	if err := train.Tune(ctx, tuned.Model, first); err != nil {
-		return nil, nil, err
+	if _, err := train.Tune(ctx, t.Model, first); err != nil {
+		return t, err
 	}
-	if err := r.grade(ctx, "checking what was learned", tuned.Service, heldBack, confirmed); err != nil {
-		return nil, nil, err
+	if err := r.grade(ctx, "checking what was learned", t.Service, t.heldBack, confirmed); err != nil {
+		return t, err
 	}
-	second := r.tuning(confirmed, heldBack)
+	second := r.tuning(confirmed, t.heldBack)
 	second.Seed, second.Written = r.Seed+1, w.lessons[:len(w.lessons)/3]
 	if slices.ContainsFunc(second.Confirmed, func(q train.Confirmed) bool { return q.Missed }) {
 		r.report.Training.Confirmed = len(second.Confirmed)
-		if err := train.Tune(ctx, tuned.Model, second); err != nil {
-			return nil, nil, err
+		if t.untaught, err = train.Tune(ctx, t.Model, second); err != nil {
+			return t, err
 		}
 	}
-	if err := r.refit(ctx, tuned.Service, confirmed, w.refit); err != nil {
-		return nil, nil, err
+	if err := r.refit(ctx, t.Service, confirmed, w.refit); err != nil {
+		return t, err
 	}
-	tuned, err = r.copyOf(ctx, tuned.Service, nil)
-	return tuned, heldBack, err
+	t.candidate, err = r.memorise(ctx, t.Service, confirmed)
+	return t, err
+}
+
+// memorise returns a copy of a model that also holds the queries of the confirmed questions that it still misses.
+func (r *run) memorise(ctx context.Context, s *answer.Service, confirmed []*item) (*candidate, error) {
+	stored, err := r.copyOf(ctx, s) // whose weights are rounded as those served will be
+	if err != nil {
+		return nil, err
+	}
+	if err := r.grade(ctx, "checking what was learned", stored.Service, stored.grades, confirmed); err != nil {
+		return nil, err
+	}
+	stored.Model.Approved = answer.Approved{}
+	for it, given := range stored.grades {
+		if it.Query != nil && len(it.Answers) > 0 && given.f1 < 1 {
+			stored.Model.Approved[answer.Key(it.Text)] = it.Query.String()
+			delete(stored.grades, it)
+		}
+	}
+	r.report.Training.Memorised = len(stored.Model.Approved)
+	final, err := r.copyOf(ctx, stored.Service)
+	if err == nil {
+		final.grades = stored.grades
+	}
+	return final, err
 }
 
 // tuning lists the items that have a query to learn.

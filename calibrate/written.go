@@ -1,25 +1,40 @@
 package calibrate
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"math/rand/v2"
 	"slices"
+	"strings"
 
 	"karl/answer"
 	"karl/dataset"
 	"karl/graph"
+	"karl/query"
 	"karl/synth"
 )
 
 const (
-	defaultSynthetic = 1500 // questions to train on
+	// The questions to train on, for a graph in DBpedia's vocabulary, which the shipped model knows, and for any other.
+	dbpediaSynthetic, otherSynthetic = 1500, 4000
 	// For so many of those there is one to score, one to fit the confidence to, and among all one to refuse.
 	examShare, refitShare, refusalShare = 5, 10, 16
 
 	leastExam = 60
 	perFocus  = 40 // the most questions that are written for each relation in focus
 )
+
+// worth returns how many questions to write from a graph: two for each fact, up to a limit.
+func worth(now *Snapshot) int {
+	n, most := 0, otherSynthetic
+	for _, r := range now.Relations {
+		if n += 2 * cmp.Or(r.Count, most); strings.HasPrefix(r.IRI, query.DBO) {
+			most = dbpediaSynthetic
+		}
+	}
+	return min(n, most)
+}
 
 // written holds a run's synthetic questions. None has the text of another, or of a question that a person wrote.
 type written struct {

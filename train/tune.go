@@ -42,13 +42,15 @@ const tuneRate = 2e-4
 // with other entities. The more questions are missed, the less each is repeated.
 const missedCopies, missedSwaps, missedUses, maxRepeats = 4, 4, 1200, 4
 
-// Tune trains a model further, in place: one pass of its tagger, its translator and any GFC.
-func Tune(ctx context.Context, model *answer.Model, t Tuning) error {
+// Tune trains a model further, in place: one pass of its tagger, its translator and any GFC. It returns the texts of
+// the confirmed questions that it cannot teach: no words of theirs name an entity, or no program writes their query.
+func Tune(ctx context.Context, model *answer.Model, t Tuning) (untaught []string, err error) {
 	r := t.run(model)
 	r.id, r.corpora = strconv.FormatUint(t.Seed, 16), []*corpus{{graph: t.Graph}}
 	defer r.corpora[0].close()
-	if err := t.gather(ctx, r.corpora[0]); err != nil {
-		return err
+	lessons, err := t.gather(ctx, r.corpora[0])
+	if err != nil {
+		return nil, err
 	}
 	r.noteTrained()
 	stages := []func(context.Context) error{
@@ -68,10 +70,15 @@ func Tune(ctx context.Context, model *answer.Model, t Tuning) error {
 	}
 	for _, stage := range stages {
 		if err := stage(ctx); err != nil {
-			return err
+			return nil, err
 		}
 	}
-	return nil
+	for text, l := range lessons {
+		if l.example == nil {
+			untaught = append(untaught, text)
+		}
+	}
+	return untaught, nil
 }
 
 func (t Tuning) run(model *answer.Model) *run {
@@ -81,7 +88,9 @@ func (t Tuning) run(model *answer.Model) *run {
 	}
 }
 
-func (t Tuning) gather(ctx context.Context, c *corpus) error {
+// gather fills a corpus, and returns a lesson of each confirmed question, by its text.
+func (t Tuning) gather(ctx context.Context, c *corpus) (map[string]*lesson, error) {
+	lessons := map[string]*lesson{}
 	var missed []dataset.Question
 	for _, q := range t.Confirmed {
 		if q.Missed {
@@ -97,12 +106,12 @@ func (t Tuning) gather(ctx context.Context, c *corpus) error {
 		}
 		c.add(slices.Repeat([]dataset.Question{q.Question}, copies), true, repeats)
 		for _, l := range c.lessons[first:] {
-			l.weight = q.Weight
+			l.weight, lessons[q.Text] = q.Weight, l
 		}
 	}
 	swapped, err := synth.Swap(ctx, t.Graph, missed, min(missedSwaps*len(missed), missedUses), t.Seed)
 	c.add(slices.Concat(swapped, t.Written), false, 1)
-	return err
+	return lessons, err
 }
 
 // refitStiffness keeps a refit near the rankers that people's questions gave, since written ones are easier.

@@ -45,6 +45,7 @@ func (e *experiments) corrections(ctx context.Context) error {
 		}
 	}
 	e.atLeast(fmt.Sprintf("share of %d corrected questions now right", len(questions)), right/float64(len(questions)), 0.80, 1)
+	fmt.Printf("  of them, %d are memorised and the rest are learned by the weights\n", len(model.Approved))
 	e.atMost(fmt.Sprintf("loss on the %d dev questions", len(e.dev)), macroF1(e.earlier)-macroF1(now[len(questions):]), 0.02, 0)
 
 	unanswerable, err := e.load("dbpedia/answerable/%s.dev.json", "unanswerable")
