@@ -14,8 +14,10 @@ import (
 	"karl/kb"
 )
 
+const examplePrefix = "@prefix : <http://example.org/> .\n"
+
 func indexTurtle(t *testing.T, turtle string) *kb.KB {
-	k := must(kb.LoadBytes(context.Background(), "graph.ttl", []byte("@prefix : <http://example.org/> .\n"+turtle), t.TempDir()))
+	k := must(kb.LoadBytes(context.Background(), "graph.ttl", []byte(examplePrefix+turtle), t.TempDir()))
 	t.Cleanup(func() { k.Close() })
 	return k
 }

@@ -13,8 +13,10 @@ import (
 	"karl/answer"
 	"karl/calibrate"
 	"karl/dataset"
+	"karl/endpoint"
 	"karl/internal/bert"
 	"karl/internal/bert/berttest"
+	"karl/internal/sparqltest"
 	"karl/models"
 	"karl/query"
 )
@@ -127,8 +129,12 @@ func TestARunFollowsRenamesRepairsQueriesAndLearnsCorrections(t *testing.T) {
 	}
 }
 
-func TestPoisonedFeedbackFailsTheGate(t *testing.T) {
-	in := firmInput(t, firm("manager", "mentor", "office"))
+func TestPoisonedFeedbackFailsTheGateOnAnEndpoint(t *testing.T) {
+	in, file := firmInput(t, ":a :b :c ."), filepath.Join(t.TempDir(), "firm.ttl")
+	if err := os.WriteFile(file, []byte(examplePrefix+firm("manager", "mentor", "office")), 0o600); err != nil {
+		t.Fatal(err)
+	}
+	in.Graphs = answer.Graphs{Endpoint: must(endpoint.New(endpoint.Config{URL: sparqltest.Oxigraph(t, file).URL}))}
 	in.Feedback = about("Who is the manager of %s?", "mentor", staff...)
 	result := must(calibrate.Run(t.Context(), in))
 	if report := result.Report; report.Promote || result.Model != nil || !strings.Contains(report.Verdict, "synthetic") {

@@ -78,11 +78,13 @@ func sampleAll(ctx context.Context, g graph.Graph, samples []Sample, of facts) (
 	}
 	group, ctx := errgroup.WithContext(ctx)
 	group.SetLimit(queriesAtOnce)
-	for i := range samples[:min(len(samples), maxSampled)] {
+	n := min(len(samples), maxSampled)
+	for i := range n {
 		group.Go(func() error { return samples[i].fill(ctx, g, of(samples[i].IRI)) })
 	}
 	err := group.Wait()
-	return slices.DeleteFunc(samples, func(s Sample) bool { return uncounted(s) && s.Subjects == nil }), err
+	unused := func(s Sample) bool { return uncounted(s) && s.Subjects == nil }
+	return slices.Concat(slices.DeleteFunc(samples[:n], unused), samples[n:]), err
 }
 
 func (s *Sample) fill(ctx context.Context, g graph.Graph, pattern query.Pattern) error {

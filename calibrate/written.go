@@ -25,7 +25,7 @@ const (
 	perFocus  = 40 // the most questions that are written for each relation in focus
 )
 
-// worth returns how many questions to write from a graph: two for each fact, up to a limit.
+// worth returns how many questions to write from a graph: two for each fact, within limits.
 func worth(now *Snapshot) int {
 	n, most := 0, otherSynthetic
 	for _, r := range now.Relations {
@@ -33,7 +33,7 @@ func worth(now *Snapshot) int {
 			most = dbpediaSynthetic
 		}
 	}
-	return min(n, most)
+	return min(max(n, leastExam), most)
 }
 
 // written holds a run's synthetic questions. None has the text of another, or of a question that a person wrote.
