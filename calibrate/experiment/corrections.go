@@ -36,16 +36,14 @@ func (e *experiments) corrections(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	right := 0.0
-	for _, o := range now[:len(questions)] {
-		if o.F1 == 1 {
-			right++
-		} else {
-			fmt.Printf("  still missed at %s: %s\n", o.Stage, o.Question)
-		}
+	e.atLeast(fmt.Sprintf("share of %d corrected questions now right", len(questions)), shareRight(now[:len(questions)]), 0.80, 1)
+	weights := *model
+	weights.Approved = nil
+	alone, err := evaluate(ctx, &weights, e.slice, questions)
+	if err != nil {
+		return err
 	}
-	e.atLeast(fmt.Sprintf("share of %d corrected questions now right", len(questions)), right/float64(len(questions)), 0.80, 1)
-	fmt.Printf("  of them, %d are memorised and the rest are learned by the weights\n", len(model.Approved))
+	fmt.Printf("    by the weights alone: %.3f, with misses by stage %v\n", shareRight(alone), answer.Summarise(alone).Stages)
 	e.atMost(fmt.Sprintf("loss on the %d dev questions", len(e.dev)), macroF1(e.earlier)-macroF1(now[len(questions):]), 0.02, 0)
 
 	unanswerable, err := e.load("dbpedia/answerable/%s.dev.json", "unanswerable")
@@ -60,6 +58,11 @@ func (e *experiments) corrections(ctx context.Context) error {
 		fmt.Printf("  Macro F1 of %d %s questions: %.3f before, %.3f after\n", len(set), []string{"reworded", "unanswerable"}[i], macroF1(before), macroF1(after))
 	}
 	return nil
+}
+
+func shareRight(outcomes []answer.Outcome) float64 {
+	right := slices.DeleteFunc(slices.Clone(outcomes), func(o answer.Outcome) bool { return o.F1 < 1 })
+	return float64(len(right)) / float64(len(outcomes))
 }
 
 // missedQuestions returns corrections for the first questions that the shipped model gets wrong, of the shuffled
