@@ -18,7 +18,7 @@ cmp -s "$header" "$prefix/gotch/compat.h" && exit 0
 
 case $device in
 cpu) build="cpu_mkl*" ;;
-cuda) build="cuda*" ;;
+cuda) build="cuda*_mkl*" ;;
 *) fail "DEVICE must be cpu or cuda, not $device" ;;
 esac
 command -v micromamba >/dev/null || fail "micromamba is missing: install it as https://mamba.readthedocs.io/en/latest/installation/micromamba-installation.html says"

@@ -76,6 +76,9 @@ func Load(ctx context.Context, name string, o Options) (*Model, error) {
 	m, uncased := &Model{Name: name, Device: o.Device, reader: o.Device, queue: newQueue()}, struct {
 		Is bool `json:"do_lower_case"`
 	}{true}
+	if o.Device != torch.CPU && o.Progress != nil {
+		fmt.Fprintf(o.Progress, "Using the GPU %s; --device cpu does without it.\n", o.Device)
+	}
 	if o.EncoderOnly {
 		m.Device = torch.CPU
 	}

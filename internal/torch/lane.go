@@ -10,6 +10,7 @@ import (
 // Lane is ready, and is safe for concurrent use.
 type Lane struct {
 	mutex  sync.Mutex    // held for a pass that has the process to itself
+	passes int           // of those
 	narrow time.Duration // what the last such pass on one thread took, for each unit of size
 	closed time.Time     // until when passes have one thread
 }
@@ -18,6 +19,9 @@ type Lane struct {
 // the second core. A pass that loses time that way closes the lane for patience times as long.
 const patience = 30
 
+// The first passes have one thread, since the very first is slow for other reasons; and so do a few in this many.
+const remeasured = 64
+
 // Run is the package's Run, for a pass whose time grows with size and whose result does not depend on the threads.
 func (l *Lane) Run(size int, f func(*Scope)) error {
 	if running.Load() > 0 || runtime.GOMAXPROCS(0) < 2 || !l.mutex.TryLock() {
@@ -25,7 +29,7 @@ func (l *Lane) Run(size int, f func(*Scope)) error {
 	}
 	defer l.mutex.Unlock()
 	start := time.Now()
-	if l.narrow == 0 || start.Before(l.closed) {
+	if l.passes++; l.passes%remeasured <= 2 || start.Before(l.closed) {
 		defer func() { l.narrow = time.Since(start) / time.Duration(size) }()
 		return Run(Mode{}, f)
 	}
