@@ -21,7 +21,7 @@ type bench struct {
 	Karl   string   `default:"bin/karl" type:"path" help:"The program to measure."`
 	Python string   `default:"python3" help:"The Python that has the peers."`
 	Data   string   `required:"" type:"existingdir" help:"The DBpedia slice's folder, with graph/ and answerable/."`
-	Every  int      `default:"5" help:"Compare on every so-manyth dev question."`
+	Every  int      `default:"10" help:"Compare on every so-manyth dev question."`
 	Work   string   `type:"path" help:"A folder in which to keep the inputs that are made, for the next run. Default: none are kept."`
 
 	report

@@ -9,7 +9,7 @@ bench: bench-build peers
 	$(BENCH) $(ROWS) $(ARGS)
 
 scale: bench-build
-	$(BENCH) scale $(ARGS)
+	$(BENCH) scale --every 5 $(ARGS)
 
 bench-build: build
 	go build -o bin/bench ./bench
