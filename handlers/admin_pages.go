@@ -178,12 +178,9 @@ func stages(job calibrate.Job) []stage {
 	return shown
 }
 
-// fewValues is how many of a logged answer's values a list shows.
-const fewValues = 6
-
-// showLogged makes the first few values of the log readable.
-func showLogged(values []rewards.Value) []shown {
-	return each(values[:min(len(values), fewValues)], func(v rewards.Value) shown {
+// showLogged makes the first n values of the log readable.
+func showLogged(values []rewards.Value, n int) []shown {
+	return each(values[:min(len(values), n)], func(v rewards.Value) shown {
 		if v.Type == "uri" {
 			return show(graph.Value{Term: query.IRI(v.Value), Label: cmp.Or(v.Label, graph.LocalName(v.Value))}, "")
 		}

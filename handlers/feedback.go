@@ -66,7 +66,7 @@ func (h *Handlers) rate(ctx context.Context, f rewards.Feedback) (int64, error) 
 // The verdicts that the page's form sends, with the thanks for each.
 var thanks = map[string]string{
 	"right":     "Thank you. This answer is marked as right.",
-	"wrong":     "Thank you. This answer is marked as wrong; a correction would help more.",
+	"wrong":     "Thank you. A correction would help even more.",
 	"corrected": "Thank you. An admin will look at your correction.",
 }
 

@@ -75,7 +75,7 @@ func TestFeedbackWithoutJavaScript(t *testing.T) {
 	if len(logged) != 1 || !strings.Contains(logged[0].Reward.SPARQL, "largestCity") || len(logged[0].Reward.Answers) != 2 {
 		t.Fatalf("the log has %+v", logged)
 	}
-	s.admin("/karl/admin/review").want(".item h2", capital).want(".said", "Ottawa", "Wrong Toronto · York R = 1.25").
+	s.admin("/karl/admin/review").want(".item h2", capital).want(".said", "Ottawa", "Wrong should be Toronto · York R = 1.25").
 		submit("form:has(.approve)", url.Values{}).want(".item").want("#notice", "Approved. The next recalibration learns from it.")
 }
 

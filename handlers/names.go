@@ -38,7 +38,7 @@ func (h *Handlers) names(ctx context.Context, a *answer.Answer, values []graph.V
 }
 
 // glossaryTime is the longest that an answer waits for its types.
-const glossaryTime = 3 * time.Second
+const glossaryTime = 5 * time.Second
 
 // typed makes a value readable, with its type.
 func (n names) typed(v graph.Value, unit string) shown {

@@ -102,7 +102,7 @@ func TestWhy(t *testing.T) {
 func TestPath(t *testing.T) {
 	plainService(t).ask(t, walked).want(".drawing").want(".items li", "Christopher Nolan person", "Jason Reitman").
 		want(".start", "Ellen Page").want(".attended .shade-3", "starred", "directed").want(".attended .shade-1", "films").
-		want(".scores li", "is the starring of 0.97", "award 0.08", "director 0.91", "writer 0.20").
+		want(".scores li", "starring reversed 0.97", "award 0.08", "director 0.91", "writer 0.20").
 		want(".reached", "Juno 0.97 Inception 0.97 and 12 more", "Christopher Nolan 0.88 Jason Reitman 0.88")
 }
 

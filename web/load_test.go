@@ -11,6 +11,9 @@ import (
 	"testing"
 	"testing/synctest"
 	"time"
+
+	"karl/answer"
+	"karl/query"
 )
 
 func untilDone(ctx context.Context) error {
@@ -36,6 +39,31 @@ func TestFullQueueSheds(t *testing.T) {
 		close(release)
 		synctest.Wait()
 		s.want(200, request(ask))
+	})
+}
+
+func TestAPageWaitsOnlyOnce(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		release, asked, askedBefore := make(chan struct{}), 0, 0
+		b := backend(func(context.Context) error { <-release; asked++; return nil })
+		b.Glossary = func(context.Context, []query.Term) (map[query.Term]answer.Gloss, error) {
+			askedBefore = asked
+			return nil, nil
+		}
+		s := newServer(t, Config{Workers: 1}, b)
+		go s.want(200, request("GET /?q=first"))
+		synctest.Wait()
+		for range 9 {
+			go s.want(200, request(ask))
+		}
+		for range 10 {
+			synctest.Wait()
+			release <- struct{}{}
+		}
+		synctest.Wait()
+		if askedBefore != 2 {
+			t.Errorf("the page's types came after %d questions", askedBefore)
+		}
 	})
 }
 
