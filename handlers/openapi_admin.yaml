@@ -148,7 +148,7 @@ paths:
     get:
       <<: *admin
       operationId: export
-      summary: Download every question with its latest feedback, or the approved ones as QALD
+      summary: Download the questions with their feedback, or the approved ones as QALD
       parameters:
         - {name: format, in: query, schema: {type: string, enum: [jsonl, csv, qald], default: jsonl}}
       responses:

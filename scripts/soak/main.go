@@ -1,0 +1,162 @@
+// Command soak starts karl with its own Postgres, asks it many mixed questions from many clients, and fails on any error
+// but shed load, on memory that keeps growing, or on an answer other than the one given to a lone client.
+package main
+
+import (
+	"context"
+	"errors"
+	"flag"
+	"fmt"
+	"maps"
+	"os"
+	"os/signal"
+	"slices"
+	"sync"
+	"sync/atomic"
+	"syscall"
+	"time"
+
+	"golang.org/x/sync/errgroup"
+)
+
+const (
+	parts     = 10   // of the run, each with its own figure of memory
+	warmUp    = 2    // parts
+	maxGrowth = 1.10 // of the memory, from the first part after the warm-up to the last
+)
+
+var (
+	binary    = flag.String("karl", "bin/karl", "the program to test")
+	questions = flag.Int("questions", 100_000, "how many to ask")
+	distinct  = flag.Int("distinct", 2000, "how many different ones to compare")
+	clients   = flag.Int("clients", 64, "how many ask at once")
+)
+
+func main() {
+	flag.Parse()
+	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
+	err := soak(ctx)
+	stop()
+	if err != nil {
+		fmt.Fprintln(os.Stderr, "soak:", err)
+		os.Exit(1)
+	}
+}
+
+func soak(ctx context.Context) (err error) {
+	folder, err := os.MkdirTemp("", "karl-soak")
+	if err != nil {
+		return err
+	}
+	defer os.RemoveAll(folder)
+	cases, err := writeCases(ctx, folder, *distinct)
+	if err != nil {
+		return err
+	}
+	s, err := start(ctx, *binary, folder)
+	if err != nil {
+		return err
+	}
+	defer func() { err = errors.Join(err, s.stop()) }()
+
+	fmt.Fprintf(os.Stderr, "asking %d questions one at a time\n", len(cases))
+	for i, c := range cases {
+		if cases[i].want, err = s.ask(ctx, c, false); err != nil {
+			return fmt.Errorf("%s %q: %w", c.route, c.question, err)
+		}
+	}
+	r, began := &run{server: s, cases: cases, faults: map[string]int{}}, time.Now()
+	if err := r.load(ctx); err != nil {
+		return err
+	}
+	return r.report(ctx, time.Since(began))
+}
+
+// run is the load, with what it has found.
+type run struct {
+	*server
+	cases []testCase
+	next  atomic.Int64
+
+	mu        sync.Mutex
+	latencies []time.Duration
+	memory    [parts][]float64 // resident MiB
+	faults    map[string]int
+}
+
+func (r *run) load(ctx context.Context) error {
+	group, ctx := errgroup.WithContext(ctx)
+	for range *clients {
+		group.Go(func() error {
+			for n := int(r.next.Add(1) - 1); n < *questions && ctx.Err() == nil; n = int(r.next.Add(1) - 1) {
+				r.one(ctx, n)
+				if n%max(1, *questions/parts/20) == 0 {
+					if err := r.weigh(ctx, n); err != nil {
+						return err
+					}
+				}
+			}
+			return ctx.Err()
+		})
+	}
+	return group.Wait()
+}
+
+// one asks the nth question of the load.
+func (r *run) one(ctx context.Context, n int) {
+	c, began := pick(r.cases, n), time.Now()
+	got, err := r.ask(ctx, c, n%rateEvery == 0)
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	r.latencies = append(r.latencies, time.Since(began))
+	if err != nil {
+		r.faults[fmt.Sprintf("%s %q: %v", c.route, c.question, err)]++
+	} else if c.want != "" && got != c.want {
+		same := 0
+		for same < min(len(got), len(c.want)) && got[same] == c.want[same] {
+			same++
+		}
+		from := max(0, same-30)
+		r.faults[fmt.Sprintf("%s %q: got %.90q, and alone %.90q", c.route, c.question, got[from:], c.want[from:])]++
+	}
+	if len(r.latencies)%max(1, *questions/parts) == 0 {
+		fmt.Fprintf(os.Stderr, "%d asked, %d kinds of fault\n", len(r.latencies), len(r.faults))
+	}
+}
+
+func (r *run) weigh(ctx context.Context, n int) error {
+	resident, err := r.metric(ctx, "process_resident_memory_bytes")
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	part := n * parts / *questions
+	r.memory[part] = append(r.memory[part], resident/(1<<20))
+	return err
+}
+
+func (r *run) report(ctx context.Context, took time.Duration) error {
+	dropped, err := r.metric(ctx, "karl_log_rows_dropped_total")
+	if err != nil {
+		return err
+	}
+	slices.Sort(r.latencies)
+	n := len(r.latencies)
+	fmt.Printf("%d questions from %d clients in %s: %.0f a second, median %s, 99th percentile %s\n", n, *clients,
+		took.Round(time.Second), float64(n)/took.Seconds(), r.latencies[n/2].Round(time.Millisecond), r.latencies[n*99/100].Round(time.Millisecond))
+	fmt.Printf("verdicts %d, shed %d, dropped log rows %.0f, kinds of fault %d\n", r.rated.Load(), r.shed.Load(), dropped, len(r.faults))
+	var medians [parts]float64
+	for i, samples := range r.memory {
+		if slices.Sort(samples); len(samples) > 0 {
+			medians[i] = samples[len(samples)/2]
+		}
+	}
+	fmt.Printf("median resident MiB in each tenth: %.0f\n", medians)
+
+	var failures []error
+	for _, fault := range slices.Sorted(maps.Keys(r.faults))[:min(len(r.faults), 20)] {
+		failures = append(failures, fmt.Errorf("%d times: %s", r.faults[fault], fault))
+	}
+	if medians[parts-1] > maxGrowth*medians[warmUp] {
+		failures = append(failures, fmt.Errorf("memory grew from %.0f to %.0f MiB after the warm-up", medians[warmUp], medians[parts-1]))
+	}
+	return errors.Join(failures...)
+}
