@@ -38,8 +38,11 @@ func (s *server) ask(ctx context.Context, c testCase, rate bool) (string, error)
 		path += url.QueryEscape(c.question)
 	}
 	status, reply, err := s.send(ctx, path, body)
-	if err != nil || status != http.StatusOK && status != http.StatusBadRequest && status != http.StatusUnprocessableEntity {
-		return "", fmt.Errorf("status %d, error %v: %.200s", status, err, reply) //nolint:errorlint // err may be nil
+	if err != nil {
+		return "", err
+	}
+	if status != http.StatusOK && status != http.StatusBadRequest && status != http.StatusUnprocessableEntity {
+		return "", fmt.Errorf("status %d: %.200s", status, reply)
 	}
 	if rate && c.route == api && status == http.StatusOK {
 		err = s.rate(ctx, reply)

@@ -25,6 +25,8 @@ const (
 	maxGrowth = 1.10 // of the memory, from the first part after the warm-up to the last
 )
 
+const cpuSeconds = "process_cpu_seconds_total"
+
 var (
 	binary    = flag.String("karl", "bin/karl", "the program to test")
 	questions = flag.Int("questions", 100_000, "how many to ask")
@@ -66,6 +68,9 @@ func soak(ctx context.Context) (err error) {
 		}
 	}
 	r, began := &run{server: s, cases: cases, faults: map[string]int{}}, time.Now()
+	if r.cpuBefore, err = s.metric(ctx, cpuSeconds); err != nil {
+		return err
+	}
 	if err := r.load(ctx); err != nil {
 		return err
 	}
@@ -75,8 +80,9 @@ func soak(ctx context.Context) (err error) {
 // run is the load, with what it has found.
 type run struct {
 	*server
-	cases []testCase
-	next  atomic.Int64
+	cases     []testCase
+	next      atomic.Int64
+	cpuBefore float64
 
 	mu        sync.Mutex
 	latencies []time.Duration
@@ -138,10 +144,15 @@ func (r *run) report(ctx context.Context, took time.Duration) error {
 	if err != nil {
 		return err
 	}
+	cpu, err := r.metric(ctx, cpuSeconds)
+	if err != nil {
+		return err
+	}
 	slices.Sort(r.latencies)
 	n := len(r.latencies)
 	fmt.Printf("%d questions from %d clients in %s: %.0f a second, median %s, 99th percentile %s\n", n, *clients,
 		took.Round(time.Second), float64(n)/took.Seconds(), r.latencies[n/2].Round(time.Millisecond), r.latencies[n*99/100].Round(time.Millisecond))
+	fmt.Printf("karl's CPU time for each: %.1f ms\n", 1000*(cpu-r.cpuBefore)/float64(n))
 	fmt.Printf("verdicts %d, shed %d, dropped log rows %.0f, kinds of fault %d\n", r.rated.Load(), r.shed.Load(), dropped, len(r.faults))
 	var medians [parts]float64
 	for i, samples := range r.memory {
