@@ -139,8 +139,11 @@ func TestInABrowser(t *testing.T) {
 // The real model answers here, and a real run trains another.
 func TestFromFeedbackToRecalibrationInABrowser(t *testing.T) {
 	s := newStack(t, "")
-	replica := must(s.backend.Admin.Follow(t.Context()))
+	replica := must(s.backend.Admin.Load(t.Context()))
 	t.Cleanup(replica.Close)
+	if err := replica.Follow(t.Context()); err != nil {
+		t.Fatal(err)
+	}
 	s.backend.Ask, s.backend.Run = calibrate.Live(replica, (*calibrate.Serving).Ask), calibrate.Live(replica, (*calibrate.Serving).Run)
 	server := httptest.NewServer(s.serve(web.Config{Site: handlers.Site{Prefix: "/karl"}}))
 	t.Cleanup(server.Close)

@@ -6,7 +6,6 @@ import (
 	"fmt"
 	"slices"
 	"strings"
-	"time"
 
 	"karl/answer"
 	"karl/graph"
@@ -27,8 +26,6 @@ func (h *Handlers) names(ctx context.Context, a *answer.Answer, values []graph.V
 		return n, nil
 	}
 	terms = append(terms, slices.DeleteFunc(a.Query.Terms(), func(t query.Term) bool { return n[t].Label != "" })...)
-	ctx, cancel := context.WithTimeout(ctx, glossaryTime)
-	defer cancel()
 	glossary, err := h.backend.Glossary(ctx, terms)
 	for t, gloss := range glossary {
 		gloss.Label = cmp.Or(n[t].Label, gloss.Label)
@@ -36,9 +33,6 @@ func (h *Handlers) names(ctx context.Context, a *answer.Answer, values []graph.V
 	}
 	return n, err
 }
-
-// glossaryTime is the longest that an answer waits for its types.
-const glossaryTime = 5 * time.Second
 
 // typed makes a value readable, with its type.
 func (n names) typed(v graph.Value, unit string) shown {

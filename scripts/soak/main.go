@@ -20,9 +20,10 @@ import (
 )
 
 const (
-	parts     = 10   // of the run, each with its own figure of memory
-	warmUp    = 2    // parts
-	maxGrowth = 1.10 // of the memory, from the first part after the warm-up to the last
+	parts      = 10   // of the run, each with its own figure of memory
+	weighEvery = 50   // questions
+	warmUp     = 2    // parts
+	maxGrowth  = 1.10 // of the memory, from the first part after the warm-up to the last
 )
 
 const cpuSeconds = "process_cpu_seconds_total"
@@ -74,7 +75,7 @@ func soak(ctx context.Context) (err error) {
 	if err := r.load(ctx); err != nil {
 		return err
 	}
-	return r.report(ctx, time.Since(began))
+	return errors.Join(r.report(context.WithoutCancel(ctx), time.Since(began)), context.Cause(ctx))
 }
 
 // run is the load, with what it has found.
@@ -86,23 +87,27 @@ type run struct {
 
 	mu        sync.Mutex
 	latencies []time.Duration
-	memory    [parts][]float64 // resident MiB
+	memory    []float64 // resident MiB
 	faults    map[string]int
 }
 
-func (r *run) load(ctx context.Context) error {
-	group, ctx := errgroup.WithContext(ctx)
+// load asks the questions. Once stop is done it starts no more, so that there is still something to report.
+func (r *run) load(stop context.Context) error {
+	group, ctx := errgroup.WithContext(context.WithoutCancel(stop))
 	for range *clients {
 		group.Go(func() error {
 			for n := int(r.next.Add(1) - 1); n < *questions && ctx.Err() == nil; n = int(r.next.Add(1) - 1) {
 				r.one(ctx, n)
-				if n%max(1, *questions/parts/20) == 0 {
-					if err := r.weigh(ctx, n); err != nil {
+				if n%weighEvery == 0 {
+					if err := r.weigh(ctx); err != nil {
 						return err
 					}
 				}
+				if stop.Err() != nil {
+					break
+				}
 			}
-			return ctx.Err()
+			return nil
 		})
 	}
 	return group.Wait()
@@ -125,17 +130,16 @@ func (r *run) one(ctx context.Context, n int) {
 		from := max(0, same-30)
 		r.faults[fmt.Sprintf("%s %q: got %.90q, and alone %.90q", c.route, c.question, got[from:], c.want[from:])]++
 	}
-	if len(r.latencies)%max(1, *questions/parts) == 0 {
+	if len(r.latencies)%1000 == 0 {
 		fmt.Fprintf(os.Stderr, "%d asked, %d kinds of fault\n", len(r.latencies), len(r.faults))
 	}
 }
 
-func (r *run) weigh(ctx context.Context, n int) error {
+func (r *run) weigh(ctx context.Context) error {
 	resident, err := r.metric(ctx, "process_resident_memory_bytes")
 	r.mu.Lock()
 	defer r.mu.Unlock()
-	part := n * parts / *questions
-	r.memory[part] = append(r.memory[part], resident/(1<<20))
+	r.memory = append(r.memory, resident/(1<<20))
 	return err
 }
 
@@ -155,7 +159,8 @@ func (r *run) report(ctx context.Context, took time.Duration) error {
 	fmt.Printf("karl's CPU time for each: %.1f ms\n", 1000*(cpu-r.cpuBefore)/float64(n))
 	fmt.Printf("verdicts %d, shed %d, dropped log rows %.0f, kinds of fault %d\n", r.rated.Load(), r.shed.Load(), dropped, len(r.faults))
 	var medians [parts]float64
-	for i, samples := range r.memory {
+	for i := range parts {
+		samples := r.memory[i*len(r.memory)/parts : (i+1)*len(r.memory)/parts]
 		if slices.Sort(samples); len(samples) > 0 {
 			medians[i] = samples[len(samples)/2]
 		}

@@ -35,6 +35,7 @@ func start(ctx context.Context, binary, folder string) (*server, error) {
 		process:  exec.CommandContext(context.WithoutCancel(ctx), binary, "serve", "--addr", "127.0.0.1:0", "--data-dir", data),
 		logEnded: make(chan struct{}),
 	}
+	s.process.SysProcAttr = &syscall.SysProcAttr{Setpgid: true} // Ctrl-C is for the load alone
 	log, err := s.process.StderrPipe()
 	if err != nil {
 		return nil, err
