@@ -205,7 +205,7 @@ func newBackend() handlers.Backend {
 // service is the whole server around a backend.
 type service struct{ http.Handler }
 
-func newService(t *testing.T, site handlers.Site, backend handlers.Backend) service {
+func newService(t testing.TB, site handlers.Site, backend handlers.Backend) service {
 	t.Helper()
 	handler, err := web.Handler(web.Config{Site: site, Log: slog.New(slog.DiscardHandler)}, backend)
 	if err != nil {
@@ -214,7 +214,7 @@ func newService(t *testing.T, site handlers.Site, backend handlers.Backend) serv
 	return service{handler}
 }
 
-func plainService(t *testing.T) service { return newService(t, handlers.Site{}, newBackend()) }
+func plainService(t testing.TB) service { return newService(t, handlers.Site{}, newBackend()) }
 
 func (s service) do(r *http.Request) *httptest.ResponseRecorder {
 	reply := httptest.NewRecorder()

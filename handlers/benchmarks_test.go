@@ -39,8 +39,9 @@ func FuzzGerbilBody(f *testing.F) {
 	for _, seed := range []string{"Who founded AT&T?", "C++ 100% a;b=c %41", "São Paulo 東京", "a&lang=de b", "query=x\r\n"} {
 		f.Add(seed)
 	}
+	s := plainService(f)
 	f.Fuzz(func(t *testing.T, text string) {
-		s, question := plainService(t), "Q "+text
+		question := "Q " + text
 		for _, r := range []*http.Request{
 			askGerbil(question),
 			post("/gerbil", formType+"; charset=UTF-8", url.Values{"query": {question}, "lang": {"en"}}.Encode()),

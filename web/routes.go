@@ -63,8 +63,11 @@ func routes(c Config, backend handlers.Backend) http.Handler {
 }
 
 func adminRoutes(r chi.Router, c Config, h *handlers.Handlers) {
-	gate := newAdminGate(c)
-	r = r.With(enforce(h, limitRate(c.RateLimit, c.RateLimit), checkHost(c)))
+	gate, perMinute := newAdminGate(c), c.RateLimit
+	if perMinute > 0 {
+		perMinute = max(perMinute, DefaultRateLimit) // a run's page asks for its progress each second
+	}
+	r = r.With(enforce(h, limitRate(perMinute, perMinute), checkHost(c)))
 	usual, large := limit(maxBody, c.Timeout), chi.Chain(enforce(h, allowTransfer), limit(handlers.MaxUpload, transferTime))
 
 	p, api := c.Prefix+"/api/v1/admin", r.With(enforce(h, gate.bearer))
