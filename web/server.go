@@ -7,6 +7,7 @@ import (
 	"log/slog"
 	"net"
 	"net/http"
+	"sync"
 	"time"
 
 	"karl/handlers"
@@ -46,6 +47,12 @@ func Serve(ctx context.Context, config Config, backend handlers.Backend) error {
 	go func() { failed <- server.Serve(listener) }()
 	if config.Listening != nil {
 		config.Listening("http://" + listener.Addr().String() + config.Prefix + "/")
+	}
+	// The first page would wait for its examples. An endpoint is left alone until someone comes.
+	if backend.Suggest != nil {
+		var examples sync.WaitGroup
+		defer examples.Wait()
+		examples.Go(func() { backend.Examples(ctx) })
 	}
 	select {
 	case err := <-failed:
