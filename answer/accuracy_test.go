@@ -5,6 +5,7 @@ import (
 	"flag"
 	"math"
 	"os"
+	"slices"
 	"testing"
 
 	"karl/answer"
@@ -15,9 +16,13 @@ import (
 var update = flag.Bool("update", false, "rewrite testdata/accuracy.json")
 
 func evaluate(t *testing.T, s *answer.Service, questions []dataset.Question) answer.Report {
+	return evaluateWith(t, s, "", questions)
+}
+
+func evaluateWith(t *testing.T, s *answer.Service, reasoner answer.Source, questions []dataset.Question) answer.Report {
 	var outcomes []answer.Outcome
 	for _, q := range questions {
-		outcomes = append(outcomes, must(s.Evaluate(t.Context(), must(s.WithAnswers(t.Context(), q)), "")))
+		outcomes = append(outcomes, must(s.Evaluate(t.Context(), must(s.WithAnswers(t.Context(), q)), reasoner)))
 	}
 	return answer.Summarise(outcomes)
 }
@@ -54,6 +59,21 @@ func TestAccuracyIsAsRecorded(t *testing.T) {
 
 func TestFloorsOnTheDBpediaSlice(t *testing.T) {
 	s := serve(t, answer.Graphs{Local: indexShared(t, "dbpedia/graph")})
+	dev := func(set string) []dataset.Question {
+		return must(dataset.Load(sharedData(t, "dbpedia/answerable/"+set+".dev.json")))
+	}
+	t.Run("GFC alone", func(t *testing.T) {
+		t.Parallel()
+		if f1 := evaluateWith(t, s, answer.GFC, dev("simple")).MacroF1; f1 < 0.70 {
+			t.Errorf("simple: Macro F1 is %.3f", f1)
+		}
+		for _, kind := range []string{"two-hop", "three-hop"} {
+			chains := slices.DeleteFunc(dev("everyday"), func(q dataset.Question) bool { return q.Kind != kind })
+			if hits := evaluateWith(t, s, answer.GFC, chains).HitsAt1; hits < 0.45 {
+				t.Errorf("%s: Hits@1 is %.3f", kind, hits)
+			}
+		}
+	})
 	for set, floors := range map[string]struct {
 		overall float64
 		kinds   map[string]float64 // "" stands for any other kind
@@ -66,7 +86,11 @@ func TestFloorsOnTheDBpediaSlice(t *testing.T) {
 	} {
 		t.Run(set, func(t *testing.T) {
 			t.Parallel()
-			report := evaluate(t, s, must(dataset.Load(sharedData(t, "dbpedia/answerable/"+set+".dev.json"))))
+			questions := dev(set)
+			report := evaluate(t, s, questions)
+			if alone := evaluateWith(t, s, answer.KARL, questions).MacroF1; report.MacroF1 < alone {
+				t.Errorf("Macro F1 is %.3f with GFC, and %.3f without", report.MacroF1, alone)
+			}
 			if report.MacroF1 < floors.overall {
 				t.Errorf("Macro F1 is %.3f, below %v", report.MacroF1, floors.overall)
 			}

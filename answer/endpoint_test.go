@@ -26,7 +26,11 @@ func TestOnVirtuoso(t *testing.T) {
 	server := sparqltest.Virtuoso(t, file)
 	remote := must(endpoint.New(endpoint.Config{URL: server.URL, DefaultGraph: server.DefaultGraph}))
 
-	t.Run("alone", func(t *testing.T) { wantAnswers(t, serve(t, answer.Graphs{Endpoint: remote}), onTheSample) })
+	t.Run("alone", func(t *testing.T) {
+		s := serve(t, answer.Graphs{Endpoint: remote})
+		wantAnswers(t, s, onTheSample)
+		wantPaths(t, s)
+	})
 
 	t.Run("with a stale and partial local graph", func(t *testing.T) {
 		local := regexp.MustCompile(`(/Canada> <\S+/capital> <\S+/)Ottawa`).ReplaceAll(triples, []byte("${1}Montreal"))
@@ -47,9 +51,11 @@ func TestAnOutageIsNeverNoAnswer(t *testing.T) {
 	down := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, _ *http.Request) { w.WriteHeader(http.StatusServiceUnavailable) }))
 	defer down.Close()
 	s := serve(t, answer.Graphs{Local: sample(t), Endpoint: must(endpoint.New(endpoint.Config{URL: down.URL}))})
-	if a := must(s.Ask(t.Context(), answer.Request{Question: "What is the capital of Canada?"})); labels(a) != "Ottawa" || a.ExecutedOn != "local" {
-		t.Errorf("got %s from %q", labels(a), a.ExecutedOn)
+	if a := must(s.Ask(t.Context(), answer.Request{Question: "What is the capital of Canada?"})); labels(a) != "Ottawa" || a.ExecutedOn != "local" || a.Source != answer.GFC || len(a.Notes) != 1 {
+		t.Errorf("got %s from %s on %q, with %q", labels(a), a.Source, a.ExecutedOn, a.Notes)
 	}
+	// What no path answers still comes from KARL's query, run on the local graph.
+	wantAnswers(t, s, map[string]string{"How many countries border Germany?": "9"})
 	for _, question := range []string{"Is Toronto the capital of Canada?", "Who is Ridley Scott married to?"} {
 		if a, err := s.Ask(t.Context(), answer.Request{Question: question}); !errors.Is(err, graph.ErrUnavailable) {
 			t.Errorf("%q: got %+v, %v", question, a, err)

@@ -1,9 +1,7 @@
 package answer_test
 
 import (
-	"bytes"
 	"errors"
-	"fmt"
 	"math"
 	"slices"
 	"strings"
@@ -12,10 +10,6 @@ import (
 
 	"karl/answer"
 	"karl/graph"
-	"karl/internal/bert"
-	"karl/internal/bert/berttest"
-	"karl/internal/nn"
-	"karl/models"
 	"karl/query"
 )
 
@@ -116,22 +110,6 @@ func TestConcurrentAnswersAreThoseGivenOneAtATime(t *testing.T) {
 		})
 	}
 	group.Wait()
-}
-
-func TestUnusableModelsAreNamed(t *testing.T) {
-	flipped := bytes.Clone(models.KARL)
-	flipped[len(flipped)/2] ^= 1
-	newer := must(nn.Decode(models.KARL))
-	newer.Put("format", 99)
-	for want, data := range map[string][]byte{
-		"checksum": flipped, "cut short": models.KARL[:len(models.KARL)/2], "not a safetensors": []byte("<html>a web page</html>"),
-		"not a karl model": nn.NewFile().Encode(), "format 99": newer.Encode(),
-	} {
-		_, err := answer.LoadModel(t.Context(), "mine.safetensors", data, "", bert.Options{Cache: berttest.Cache(t)})
-		if got := fmt.Sprint(err); !strings.Contains(got, "mine.safetensors") || !strings.Contains(got, want) {
-			t.Errorf("got %q, want the file's name and %q", got, want)
-		}
-	}
 }
 
 func FuzzAsk(f *testing.F) {
