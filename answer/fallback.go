@@ -1,7 +1,6 @@
 package answer
 
 import (
-	"cmp"
 	"context"
 	"math"
 	"regexp"
@@ -12,19 +11,8 @@ import (
 	"karl/graph"
 	"karl/linker"
 	"karl/nl2sparql"
-	"karl/query"
+	"karl/schema"
 )
-
-// route is a program made of GFC's chains: one, or two that meet.
-type route struct {
-	chains  []*gfc.Chain
-	program []nl2sparql.Action
-	chance  float64 // of its chains' roles and lengths
-	score   float64 // of its relations
-}
-
-// maxRoutes is how many routes are put to the graph and ranked.
-const maxRoutes = 10
 
 // asksYesOrNo matches a question that opens as one does, and is not a request.
 var (
@@ -46,26 +34,47 @@ func (s *Service) walk(ctx context.Context, q *linker.Question) ([]ranked, error
 		return nil, err
 	}
 	routes, total := routesOf(chains), 0.0
-	programs := make([][]nl2sparql.Action, len(routes))
-	for i, r := range routes {
-		programs[i], total = r.program, total+r.chance*r.score
-	}
-	readings, err := nl2sparql.Read(ctx, s.guide, s.Catalog, q, programs)
-	if err != nil {
-		return nil, err
+	for _, r := range routes {
+		total += r.chance * r.score
 	}
 	var all []ranked
-	for i, reading := range readings {
-		if !answerable(reading) {
-			continue
+	for len(routes) > 0 { // the routes as they are, and then those that a class narrows
+		programs := make([][]nl2sparql.Action, len(routes))
+		for i, r := range routes {
+			programs[i] = r.program
 		}
-		routes[i].weigh(reading, total)
-		r := ranked{Reading: reading, chains: routes[i].chains, features: describe(q, reading, noScore, s.Catalog)}
-		if r.features.describeChains(q, r.chains); r.isOnlyAPath(q) {
+		readings, err := nl2sparql.Read(ctx, s.guide, s.Catalog, q, programs)
+		if err != nil {
+			return nil, err
+		}
+		var narrowed []route
+		for i, reading := range readings {
+			routes[i].weigh(reading, total)
+			r := ranked{Reading: reading, chains: routes[i].chains, features: describe(q, reading, noScore, s.Catalog)}
+			if r.features.describeChains(q, r.chains); !answerable(reading) || !r.isOnlyAPath(q) {
+				continue
+			}
+			if class := s.classLeftOut(q, reading); class != nil && !routes[i].narrowed {
+				narrowed, r.features["class_left_out"] = append(narrowed, routes[i].within(class)), 1
+			}
 			all = append(all, r)
 		}
+		routes = narrowed
 	}
 	return all, nil
+}
+
+// classLeftOut returns the class with the longest name that the question says, the reading does not, and only some of the
+// reading's values have; or nil.
+func (s *Service) classLeftOut(q *linker.Question, r *nl2sparql.Reading) (found *schema.Item) {
+	unsaid := nl2sparql.Unsaid(graph.Stems(nl2sparql.Outside(q, r.Actions)), r.Actions)
+	for _, m := range r.Set.Classes {
+		class := s.Catalog.Class(m.Class)
+		if class != nil && m.Count < r.Set.Size && class.Covered(unsaid) == 1 && (found == nil || len(class.Stems) > len(found.Stems)) {
+			found = class
+		}
+	}
+	return found
 }
 
 // isOnlyAPath reports whether the question asks for no more than the values that the reading leads to.
@@ -84,60 +93,6 @@ func (r ranked) isOnlyAPath(q *linker.Question) bool {
 		return false
 	}
 	return !slices.ContainsFunc(cues, func(c cue) bool { return r.features[c.name] > 0 })
-}
-
-// routesOf returns the likeliest routes: each chain alone, and those from two names where they meet.
-func routesOf(chains []*gfc.Chain) []route {
-	var routes []route
-	for _, c := range chains {
-		routes = append(routes, route{[]*gfc.Chain{c}, programOf(c, nil), float64(c.Roles[gfc.Whole] * c.Length), float64(c.Score / c.Length)})
-		for _, other := range chains {
-			if joins(other, c) {
-				chance := math.Sqrt(float64(c.Roles[gfc.Branch]*other.Roles[gfc.Branch])) * float64(c.Length*other.Length)
-				routes = append(routes, route{[]*gfc.Chain{c, other}, programOf(c, other), chance, float64(c.Score / c.Length * other.Links[0].Score)})
-			}
-		}
-	}
-	slices.SortStableFunc(routes, func(a, b route) int { return cmp.Compare(b.chance*b.score, a.chance*a.score) })
-	return routes[:min(len(routes), maxRoutes)]
-}
-
-// joins reports whether a branch from another name meets a chain after one hop, and then goes on as the chain does.
-func joins(branch, c *gfc.Chain) bool {
-	skipped := len(c.Links) - len(branch.Links)
-	return !branch.Topic.Overlaps(c.Topic.Span) && (skipped > 0 || skipped == 0 && c.Topic.Start < branch.Topic.Start) &&
-		slices.EqualFunc(branch.Links[1:], c.Links[skipped+1:], func(a, b gfc.Link) bool { return a.Way == b.Way })
-}
-
-// programOf writes a chain, and the branch that joins it if there is one. A path that turns back leaves its topic out.
-func programOf(c, branch *gfc.Chain) []nl2sparql.Action {
-	program := []nl2sparql.Action{{Op: nl2sparql.Start, Candidate: c.Topic}}
-	for i, link := range c.Links {
-		program = append(program, nl2sparql.Action{Op: nl2sparql.Hop, Item: link.Item, Inverse: link.Inverse})
-		if first := c.Links[0]; i == 1 && link.Item == first.Item && link.Inverse != first.Inverse && c.Topic.Term.Kind == query.KindIRI {
-			program = append(program, nl2sparql.Action{Op: nl2sparql.Except, Candidate: c.Topic})
-		}
-		if branch != nil && i == len(c.Links)-len(branch.Links) {
-			program = append(program, nl2sparql.Action{Op: nl2sparql.With, Candidate: branch.Topic},
-				nl2sparql.Action{Op: nl2sparql.Via, Item: branch.Links[0].Item, Inverse: !branch.Links[0].Inverse})
-		}
-	}
-	return append(program, nl2sparql.Action{Op: nl2sparql.Select})
-}
-
-// weigh gives a route's reading its evidence. Total is the weight of all the routes.
-func (r route) weigh(reading *nl2sparql.Reading, total float64) {
-	const least = 1e-9
-	reading.Ops, reading.Unguided = math.Log(r.chance+least), math.Log(r.score+least)
-	reading.Relations = math.Log(r.chance*r.score/(total+least) + least)
-	for _, c := range r.chains {
-		for _, link := range c.Links {
-			if wished := link.Best[0]; !link.Twins(wished.Item) || link.Inverse != wished.Inverse {
-				reading.Shortfall += math.Log(float64(wished.Score)+least) - math.Log(float64(link.Score)+least)
-				reading.Drift = max(reading.Drift, 1-float64(link.Similarity(wished.Item)))
-			}
-		}
-	}
 }
 
 // describeChains adds what KARL's pointer weighs for itself: how the topics stand against their rivals.
