@@ -127,6 +127,13 @@ func after(paths []ranked, readings []*nl2sparql.Reading, choices []ranked) []ra
 	paths = slices.Clone(paths)
 	for i, path := range paths {
 		f := path.features.with(features{"unanswerable_chance": math.Exp(lost), "karl_refuses": refusal, "karl_goes_beyond": beyond})
+		same := 1e-4
+		for _, r := range readings {
+			if sameRelations(r, path.Reading) {
+				same += math.Exp(r.Score())
+			}
+		}
+		f["karl_reads_alike"], f["karl_lacks_other"] = math.Log(same)/4, max(math.Exp(lost)-same, 0)
 		for _, choice := range choices {
 			if alike(choice.Reading, path.Reading) {
 				f["karl_agrees"] = max(f["karl_agrees"], 1+math.Log(max(choice.confidence, 1e-3))/math.Log(1e3))
@@ -137,4 +144,16 @@ func after(paths []ranked, readings []*nl2sparql.Reading, choices []ranked) []ra
 		paths[i].features = f
 	}
 	return paths
+}
+
+// sameRelations reports whether two readings follow the same relations, or their twins, in any order.
+func sameRelations(a, b *nl2sparql.Reading) bool {
+	within := func(a, b *nl2sparql.Reading) bool {
+		return !slices.ContainsFunc(a.Actions, func(x nl2sparql.Action) bool {
+			return x.Item != nil && x.Op != nl2sparql.Class && !slices.ContainsFunc(b.Actions, func(y nl2sparql.Action) bool {
+				return y.Item != nil && x.Item.Twins(y.Item)
+			})
+		})
+	}
+	return within(a, b) && within(b, a)
 }

@@ -74,6 +74,8 @@ func FitFallback(from Fallback, k Ranker, stiffness float64, trials []Trial) (fi
 		alone[i].readings, second[i].readings = t.paths, after(t.paths, t.decoded, choices)
 		if len(choices) > 0 && choices[0].confidence >= doubt {
 			second[i].Weight *= unaskedWeight
+		} else if !t.Answerable {
+			second[i].Weight *= declinedWeight
 		}
 	}
 	if from.Alone, err = FitRanker(from.Alone, stiffness, alone); err != nil {
@@ -83,8 +85,11 @@ func FitFallback(from Fallback, k Ranker, stiffness float64, trials []Trial) (fi
 	return &from, err
 }
 
-// unaskedWeight is what a question counts in GFC's fit when KARL is sure of it, and GFC is asked only in an outage.
-const unaskedWeight = 0.3
+// What a question counts in the fit of GFC after KARL.
+const (
+	unaskedWeight  = 0.3 // KARL is sure of it, so GFC is asked only in an outage
+	declinedWeight = 2.5 // KARL rightly doubts it: a second guess must not undo a true "not known"
+)
 
 // softmaxTrial is a trial as vectors. Its first option is "none of these".
 type softmaxTrial struct {

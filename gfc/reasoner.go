@@ -19,7 +19,8 @@ const (
 	topicPaths          = 4    // the paths kept from each
 	shownRivals         = 3
 
-	unlikely = 0.02 // the weight below which a name, or the remaining hops, are given up
+	unlikely   = 0.02  // the chance below which a name is given up
+	weightless = 0.002 // and the weight below which the remaining hops are
 )
 
 var servedLimits = Limits{Frontier: graph.MaxSample, Floor: 0.002}
@@ -126,7 +127,7 @@ func (r *Reasoner) plan(topics []Topic) ([]plan, error) {
 		for i := range plans {
 			plans[i].a = weights[i*MaxHops:][:MaxHops]
 			copy(plans[i].roles[:], chances[i*int(roles):])
-			for hop, left := 0, float32(1); hop < MaxHops && left > unlikely; hop++ {
+			for hop, left := 0, float32(1); hop < MaxHops && left > weightless; hop++ {
 				rows, left = append(rows, i*MaxHops+hop), left-plans[i].a[hop]
 			}
 		}
