@@ -133,7 +133,8 @@ func after(paths []ranked, readings []*nl2sparql.Reading, choices []ranked) []ra
 				same += math.Exp(r.Score())
 			}
 		}
-		f["karl_reads_alike"], f["karl_lacks_other"] = math.Log(same)/4, max(math.Exp(lost)-same, 0)
+		// Where KARL finds that the graph lacks the fact, a path along other relations answers another question.
+		f["karl_reads_alike"], f["dropped_fact"] = math.Log(same)/4, max(math.Exp(lost)-same, 0)
 		for _, choice := range choices {
 			if alike(choice.Reading, path.Reading) {
 				f["karl_agrees"] = max(f["karl_agrees"], 1+math.Log(max(choice.confidence, 1e-3))/math.Log(1e3))

@@ -32,7 +32,7 @@ func PriorRanker() Ranker {
 func priorPathRanker() Ranker {
 	k := PriorRanker()
 	maps.Copy(k.Weights, map[string]float64{
-		"bias": 2, "relations": 0.3, "unguided": 0.4, "rivals_ahead": -1, "class_left_out": -1, "karl_lacks_other": -2, "karl_refuses": -4, "karl_goes_beyond": -3,
+		"bias": 2, "relations": 0.3, "unguided": 0.4, "rivals_ahead": -1, "class_left_out": -1, "dropped_fact": -5, "karl_refuses": -4, "karl_goes_beyond": -3,
 	})
 	return k
 }

@@ -22,6 +22,7 @@ type Options struct {
 	// Renamed gives, by its present IRI, the IRI that Lexicon has a relation or a class under, and a label to word it by.
 	Renamed map[string]graph.Relation
 	Only    []string // the relations to ask about; nil for all
+	Chains  bool     // write only questions of two and three hops
 }
 
 // KindDescribe is the kind of question that asks what one entity is. Its query selects that entity.
@@ -59,6 +60,8 @@ var kinds = []kind{
 	{"keywords", 3.2, (*draft).keywords},
 }
 
+var chainKinds = []kind{{"two-hop", 25, (*draft).twoHops}, {"three-hop", 75, (*draft).threeHops}}
+
 const (
 	generalShare = 0.22 // of the questions, worded from labels although there is a lexicon
 	attempts     = 40   // at one question, before another kind is drawn
@@ -77,7 +80,7 @@ func Questions(ctx context.Context, g graph.Graph, o Options) ([]dataset.Questio
 	}
 	truth := false
 	questions, err := s.collect("synth", o.N, func() (dataset.Question, bool) {
-		k := weighted(s.dice, kinds, func(k kind) float64 { return k.share })
+		k := weighted(s.dice, either(o.Chains, chainKinds, kinds), func(k kind) float64 { return k.share })
 		general := s.chance(generalShare)
 		for range attempts {
 			d := &draft{sampler: s, general: general, truth: truth}

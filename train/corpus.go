@@ -79,6 +79,9 @@ func (r *run) gather(ctx context.Context) error {
 	}
 	writers := []func() ([]dataset.Question, error){
 		func() ([]dataset.Question, error) {
+			return synth.Questions(ctx, r.Graph, synth.Options{N: r.Chains, Seed: r.Seed, Lexicon: synth.DBpedia(), Chains: true})
+		},
+		func() ([]dataset.Question, error) {
 			return synth.Questions(ctx, r.Graph, synth.Options{N: r.Synthetic, Seed: r.Seed, Lexicon: synth.DBpedia()})
 		},
 		func() ([]dataset.Question, error) {
@@ -99,7 +102,8 @@ func (r *run) gather(ctx context.Context) error {
 		}
 		return err
 	})
-	main.add(slices.Concat(written...), false, 1)
+	main.add(written[0], false, 2) // the chains
+	main.add(slices.Concat(written[1:]...), false, 1)
 	r.corpora = append([]*corpus{main}, slices.DeleteFunc(others, func(c *corpus) bool { return c == nil })...)
 	if err != nil {
 		return err

@@ -31,7 +31,10 @@ func Fallback(ctx context.Context, o Options, anew bool) error {
 			return err
 		}
 	}
-	teach := func(ctx context.Context) error { return r.trainFallback(ctx, r.Epochs, r.Rate) }
+	teach := func(ctx context.Context) error {
+		r.noteTrained()
+		return r.trainFallback(ctx, r.Epochs, r.Rate)
+	}
 	for _, stage := range []func(context.Context) error{r.gather, r.favourPaths, r.read, r.findNames, r.tag, teach, r.write} {
 		if err := stage(ctx); err != nil {
 			return err

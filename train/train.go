@@ -33,6 +33,7 @@ type Options struct {
 	// How many questions to write: from Graph; by swapping the entities of Questions; from Templates; on the sample
 	// graph; on each of so many made-up Worlds; and to refuse.
 	Synthetic, Swapped, Filled, Sample, Worlds, PerWorld, Refusals int
+	Chains                                                         int // and how many more of two and three hops, from Graph
 
 	From    *answer.Model // a model to train further, whose encoder is Encoder; nil starts one of the shape Config
 	Encoder *bert.Model

@@ -24,6 +24,9 @@ func (c askCmd) Run(ctx context.Context, out io.Writer) error {
 	if err != nil {
 		return err
 	}
+	if strings.EqualFold(c.Device, "auto") {
+		c.Device = "cpu" // starting CUDA takes longer than one question
+	}
 	s, err := c.open(ctx)
 	if err != nil {
 		return err

@@ -65,19 +65,20 @@ type lessonFlags struct {
 	Templates string   `placeholder:"FILE" help:"DBNQA's templates, to fill in from the graph."`
 	Filled    int      `default:"2000" help:"How many templates to fill in."`
 	Swapped   int      `default:"3000" help:"How many questions to make by swapping the entities of those given."`
+	Chains    int      `help:"How many more questions of two and three hops to write."`
 	Sample    int      `default:"2000" help:"How many questions to write from the sample graph."`
 	PerWorld  int      `default:"144" help:"How many to write from each made-up graph."`
 }
 
 func (c lessonFlags) lessons(ctx context.Context, epochs int, rate float64) (train.Options, error) {
-	if epochs < 1 || rate <= 0 || min(c.Filled, c.Swapped, c.Sample, c.PerWorld) < 0 {
+	if epochs < 1 || rate <= 0 || min(c.Chains, c.Filled, c.Swapped, c.Sample, c.PerWorld) < 0 {
 		return train.Options{}, errors.New("--epochs and --rate must be above 0, and no number of questions below it")
 	}
 	o, err := c.options(ctx)
 	if err != nil {
 		return o, err
 	}
-	o.Filled, o.Swapped, o.Sample, o.PerWorld, o.Epochs, o.Rate = c.Filled, c.Swapped, c.Sample, c.PerWorld, epochs, rate
+	o.Chains, o.Filled, o.Swapped, o.Sample, o.PerWorld, o.Epochs, o.Rate = c.Chains, c.Filled, c.Swapped, c.Sample, c.PerWorld, epochs, rate
 	for _, path := range c.Questions {
 		questions, err := dataset.Load(path)
 		if err != nil {
