@@ -99,7 +99,7 @@ func (t *turn) askKARL(ctx context.Context) (err error) {
 		t.failure = t.revive(ctx, t.readings)
 	}
 	t.choices = t.Model.Ranker.rank(t.contenders(t.question, t.readings))
-	if best, ok := t.pick(t.choices); ok {
+	if best, ok := t.pick(t.choices, t.Model.Ranker.Threshold); ok {
 		t.chosen = best
 		t.run, err = t.graphs.execute(ctx, best.Reading)
 	}
@@ -107,11 +107,10 @@ func (t *turn) askKARL(ctx context.Context) (err error) {
 }
 
 // pick returns the reading that the asker chose, or else the first if it is likely enough.
-func (t *turn) pick(choices []ranked) (ranked, bool) {
+func (t *turn) pick(choices []ranked, threshold float64) (ranked, bool) {
 	if i := slices.IndexFunc(choices, t.wanted); i >= 0 {
 		return choices[i], true
 	}
-	threshold := t.Model.Ranker.Threshold
 	if t.Entity != "" {
 		threshold /= 4 // the asker has vouched for a name that the model doubted
 	}
@@ -155,12 +154,13 @@ func (t *turn) askGFC(ctx context.Context) error {
 	} else if err != nil {
 		return t.bear(err)
 	}
+	threshold := t.Model.Ranker.Threshold
 	if t.Reasoner == GFC {
 		paths = t.Model.Fallback.Alone.rank(paths)
 	} else {
-		paths = t.Model.Fallback.Ranker.rank(after(paths, t.readings, t.choices))
+		paths, threshold = t.Model.Fallback.Ranker.rank(after(paths, t.readings, t.choices)), secondGuess(threshold)
 	}
-	best, ok := t.pick(paths)
+	best, ok := t.pick(paths, threshold)
 	if ok && t.run.found() && !t.wanted(best) {
 		ok = overrules(best, t.chosen) || t.outage() && alike(best.Reading, t.chosen.Reading)
 	}
@@ -183,6 +183,9 @@ func (t *turn) askGFC(ctx context.Context) error {
 	}
 	return t.bear(err)
 }
+
+// secondGuess returns the confidence that GFC needs after KARL: by default, to be likelier right than wrong.
+func secondGuess(threshold float64) float64 { return min(2*threshold, (1+threshold)/2) }
 
 // overrules reports whether GFC's answer is to be given in place of one that KARL has.
 func overrules(path, query ranked) bool {

@@ -23,7 +23,7 @@ import (
 // Format 1 is the same without a Fallback.
 const modelFormat = 2
 
-const headerEntry, formatEntry, checksumEntry = "karl", "format", "checksum"
+const headerEntry, formatEntry = "karl", "format"
 
 // Header is all of a model but its weights.
 type Header struct {
@@ -39,7 +39,7 @@ type Header struct {
 type Fallback struct {
 	gfc.Config
 	// The rankers of its readings: after KARL, with what that made of the question, and without it.
-	// They answer at the threshold of KARL's.
+	// Only KARL's threshold counts.
 	Ranker, Alone Ranker
 }
 
@@ -165,9 +165,8 @@ func (m *Model) readHeader(data []byte) (*nn.File, error) {
 	if format < 1 || format > modelFormat {
 		return nil, fmt.Errorf("it has format %d, and this karl reads formats 1 to %d", format, modelFormat)
 	}
-	m.Version = file.Meta[checksumEntry]
-	if delete(file.Meta, checksumEntry); checksum(file) != m.Version {
-		return nil, errors.New("it is damaged: its checksum does not match")
+	if m.Version, err = file.Unseal(); err != nil {
+		return nil, err
 	}
 	return file, file.Get(headerEntry, &m.Header)
 }
@@ -184,11 +183,8 @@ func (m *Model) Encode(catalog *schema.Catalog) ([]byte, error) {
 	if err != nil {
 		return nil, err
 	}
-	file.Meta[checksumEntry] = checksum(file)
-	return file.Encode(), nil
+	return file.Seal(), nil
 }
-
-func checksum(file *nn.File) string { return fmt.Sprintf("%016x", xxh3.Hash(file.Encode())) }
 
 // Fingerprint identifies a question, however it is typed.
 func Fingerprint(question string) uint32 { return uint32(xxh3.HashString(graph.Fold(question))) }

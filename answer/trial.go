@@ -142,8 +142,8 @@ func (t Trial) Outcome(k Ranker) (confidence, f1 float64) {
 func (t Trial) OutcomeOfBoth(k Ranker, fallback *Fallback) (confidence, f1 float64) {
 	choices := k.rank(t.readings)
 	paths := fallback.Ranker.rank(after(t.paths, t.decoded, choices))
-	if len(paths) > 0 && (len(choices) == 0 || overrules(paths[0], choices[0]) ||
-		choices[0].confidence < k.Threshold && paths[0].confidence >= k.Threshold) {
+	if len(paths) > 0 && paths[0].confidence >= secondGuess(k.Threshold) &&
+		(len(choices) == 0 || choices[0].confidence < k.Threshold || overrules(paths[0], choices[0])) {
 		return paths[0].confidence, t.scores[paths[0].Query]
 	}
 	return t.Outcome(k)

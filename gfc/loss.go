@@ -35,7 +35,8 @@ func (r *Reasoner) Loss(ctx context.Context, s *torch.Scope, examples []*Example
 	if len(golds) == 0 {
 		return gain.Scale(-1 / float64(n)), nil
 	}
-	odds := r.model.score(p, rows, r.table, noise) // [rows, ways]
+	q, words := r.model.intend(p, rows, noise)
+	odds := r.model.score(q, words, r.table, noise) // [rows, ways]
 	right := odds.Reshape(-1).Rows(golds).Mul(s.Floats(goldWeights, len(golds))).Total()
 	loss := odds.Softplus().Sum(1).Mul(s.Floats(rowWeights, len(rows))).Total().Sub(right).Sub(gain).Scale(1 / float64(n))
 	if !slices.ContainsFunc(examples, func(x *Example) bool { return x.answers != nil }) {

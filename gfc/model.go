@@ -155,17 +155,22 @@ func (t Topic) mark(marks []float32, places []int) {
 	}
 }
 
-// score returns the log-odds of r, [rows, ways]. A row is a topic's place times MaxHops, plus a hop.
-func (m *Model) score(p pass, rows []int, table *schema.Table, noise *nn.Noise) torch.Tensor {
+// intend returns what some hops look for, [rows, width], and the words that they may find it in. A row is a topic's
+// place times MaxHops, plus a hop.
+func (m *Model) intend(p pass, rows []int, noise *nn.Noise) (torch.Tensor, schema.Words) {
 	s, n, topics := p.states.Scope(), len(rows), make([]int, len(rows))
 	for i, row := range rows {
 		topics[i] = row / MaxHops
 	}
 	q := p.Questions.Add(m.hops.First(s, MaxHops)).Reshape(-1, m.Width).Rows(rows)
 	q = q.Add(noise.Dropout(m.intent.Forward(q)))
-	// Labels are compared with the words that the hop attends to.
+	// The scorer's attention starts from the flow's.
 	attended := p.Attention.Reshape(-1, 1, p.states.Shape()[1]).Rows(rows).Shift(1e-9).Log().Reshape(n, 1, -1)
-	words := schema.Words{States: p.states.Rows(topics), Vectors: p.vectors.Rows(topics), Mask: attended}
+	return q, schema.Words{States: p.states.Rows(topics), Vectors: p.vectors.Rows(topics), Mask: attended}
+}
+
+// score returns the log-odds of r: [rows, ways].
+func (m *Model) score(q torch.Tensor, words schema.Words, table *schema.Table, noise *nn.Noise) torch.Tensor {
 	// All but one of thousands of ways are wrong, so each one's odds start from its share among them.
 	return m.relations.Forward(q, words, table, noise).LogSoftmax().Add(m.boldness.Forward(q).Scale(3).Shift(1))
 }

@@ -122,7 +122,7 @@ func (r *Reasoner) plan(topics []Topic) ([]plan, error) {
 	plans := make([]plan, len(topics))
 	return plans, torch.Run(torch.Mode{Device: r.model.bert.Device}, func(s *torch.Scope) {
 		p := r.model.forward(s, topics, nil)
-		chances, weights, attention := p.roles.Softmax().Floats(), p.Weights.Softmax().Floats(), p.Attention.Floats()
+		chances, weights := p.roles.Softmax().Floats(), p.Weights.Softmax().Floats()
 		var rows []int
 		for i := range plans {
 			plans[i].a = weights[i*MaxHops:][:MaxHops]
@@ -131,10 +131,12 @@ func (r *Reasoner) plan(topics []Topic) ([]plan, error) {
 				rows, left = append(rows, i*MaxHops+hop), left-plans[i].a[hop]
 			}
 		}
-		scores, ways, length := r.model.score(p, rows, r.table, nil).Sigmoid().Floats(), 2*r.table.Len(), len(topics[0].Tokens)
+		q, words := r.model.intend(p, rows, nil)
+		scores, attention := r.model.score(q, words, r.table, nil).Sigmoid().Floats(), r.model.relations.Attention(q, words).Floats()
+		ways, length := 2*r.table.Len(), len(topics[0].Tokens)
 		for i, row := range rows {
 			to, hop := &plans[row/MaxHops], scores[i*ways:][:ways]
-			to.r, to.best, to.attention = append(to.r, hop), append(to.best, r.best(hop)), append(to.attention, attention[row*length:][:length])
+			to.r, to.best, to.attention = append(to.r, hop), append(to.best, r.best(hop)), append(to.attention, attention[i*length:][:length])
 		}
 	})
 }

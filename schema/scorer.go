@@ -41,12 +41,16 @@ func NewScorer(b nn.Builder, width, encoderWidth, ways int, familiar []string) *
 	return s
 }
 
+// Attention returns each word's share in what the states h compare labels with, by row and then by word.
+func (sc *Scorer) Attention(h torch.Tensor, words Words) torch.Tensor {
+	focus := sc.focus.Forward(h).Reshape(words.States.Shape()[0], -1, h.Shape()[1])
+	return focus.MatMul(words.States.Transpose(1, 2)).Scale(0.1).Add(words.Mask).Softmax()
+}
+
 // Forward scores a table for each state in h, [rows, width]. It returns [rows, ways·columns], the forward way first.
 func (sc *Scorer) Forward(h torch.Tensor, words Words, table *Table, noise *nn.Noise) torch.Tensor {
 	s, rows := h.Scope(), h.Shape()[0]
-	focus := sc.focus.Forward(h).Reshape(words.States.Shape()[0], -1, h.Shape()[1])
-	attention := focus.MatMul(words.States.Transpose(1, 2)).Scale(0.1).Add(words.Mask).Softmax()
-	attended := attention.MatMul(words.Vectors).Reshape(rows, 2, -1).Unit().Mul(sc.sharpness).Scale(10)
+	attended := sc.Attention(h, words).MatMul(words.Vectors).Reshape(rows, 2, -1).Unit().Mul(sc.sharpness).Scale(10)
 	likeness := attended.Reshape(rows, 1, -1).Cat(2, s.Zeros(rows, 1, Traits))
 	query := sc.query.Forward(h).Reshape(rows, sc.ways, -1).Scale(2).Add(likeness) // [rows, ways, key]
 
