@@ -39,14 +39,20 @@ libtorch:
 $(LINT):
 	micromamba create -y -q -p "$(CACHE)/golangci-lint-$(LINT_VERSION)" --override-channels -c conda-forge golangci-lint=$(LINT_VERSION)
 
-TRAIN := bin/karl train karl --graph $(DBPEDIA)/graph --templates $(DBPEDIA)/as-published/dbnqa-templates.csv \
+ROUNDS  := $(CACHE)/training
+LESSONS := --graph $(DBPEDIA)/graph --templates $(DBPEDIA)/as-published/dbnqa-templates.csv \
 	$(foreach set,lcquad qald9 simple,$(DBPEDIA)/questions/$(set).train.json --dev $(DBPEDIA)/questions/$(set).dev.json)
 
 # The second round has new synthetic questions, and more that are like the human-written ones.
+# The other two train GFC, the last mostly on long chains.
 model: build
-	$(TRAIN) --out "$(CACHE)/training/first.safetensors"
-	$(TRAIN) --from "$(CACHE)/training/first.safetensors" --seed 2 --rate 0.0007 --epochs 3 \
-		--synthetic 24000 --swapped 7000 --filled 4000 --worlds 68 --sample 1000 --refusals 1000 --out models/karl.safetensors
+	bin/karl train karl $(LESSONS) --out "$(ROUNDS)/1.safetensors"
+	bin/karl train karl $(LESSONS) --from "$(ROUNDS)/1.safetensors" --seed 2 --rate 0.0007 --epochs 3 \
+		--synthetic 24000 --swapped 7000 --filled 4000 --worlds 68 --sample 1000 --refusals 1000 --out "$(ROUNDS)/2.safetensors"
+	bin/karl train fallback $(LESSONS) --model "$(ROUNDS)/2.safetensors" --epochs 4 \
+		--synthetic 34000 --swapped 5000 --filled 2000 --worlds 90 --sample 1500 --refusals 1000 --out "$(ROUNDS)/3.safetensors"
+	bin/karl train fallback $(LESSONS) --model "$(ROUNDS)/3.safetensors" --rate 0.0007 --epochs 1 --chains 10000 \
+		--synthetic 8000 --swapped 1000 --filled 0 --worlds 30 --sample 500 --refusals 300 --out models/karl.safetensors
 
 include $(wildcard make/*.mk)
 
