@@ -60,9 +60,11 @@ func (b *bench) run(ctx context.Context) (err error) {
 	fmt.Printf("%d cores; graph: %s\n", runtime.GOMAXPROCS(0), filepath.Join(b.Data, "graph"))
 	for _, row := range b.Rows {
 		fmt.Printf("\n== %s\n", row)
-		if err := rows[row](b, ctx); err != nil {
-			return fmt.Errorf("%s: %w", row, err)
+		if failure := rows[row](b, ctx); ctx.Err() != nil {
+			return ctx.Err()
+		} else if failure != nil {
+			err = errors.Join(err, fmt.Errorf("%s: %w", row, failure))
 		}
 	}
-	return b.failure()
+	return errors.Join(err, b.failure())
 }

@@ -4,7 +4,6 @@ import (
 	"context"
 	"encoding/json"
 	"errors"
-	"fmt"
 	"net/http"
 	"net/http/httptest"
 	"net/url"
@@ -43,12 +42,27 @@ func (b *bench) queries(ctx context.Context) error {
 	}
 	defer oxigraph.Stop()
 
-	ours, ourErr := b.timeQueries("karl", sparqltest.Server{URL: local.URL}, questions)
-	first, firstErr := b.timeQueries("Oxigraph", oxigraph, questions)
-	second, secondErr := b.timeQueries("Virtuoso", b.stores.virtuoso.Server, questions)
-	if err := errors.Join(ourErr, firstErr, secondErr); err != nil {
-		return err
+	servers := []sparqltest.Server{{URL: local.URL}, oxigraph, b.stores.virtuoso.Server}
+	names := []string{"karl", "Oxigraph", "Virtuoso"}
+	for i, server := range servers {
+		answered := b.tryQueries(names[i], server, questions)
+		if i == 0 && len(answered) < len(questions) {
+			return errors.New("karl failed on a gold query")
+		}
+		questions = answered // what a peer fails on counts for no one
 	}
+	times := make([]timings, len(servers))
+	for i, server := range servers {
+		times[i], err = timeEach(questions, func(q dataset.Question) error {
+			_, err := post(server, q.SPARQL)
+			return err
+		})
+		if err != nil {
+			return err
+		}
+		b.note(names[i], "%s in all; %s", short(times[i].total()), times[i])
+	}
+	ours, first, second := times[0], times[1], times[2]
 	b.race("All gold queries", ours.total(), faster(first.total(), second.total()), goal{2, 5})
 	b.race("A gold query, median", ours.median(), faster(first.median(), second.median()), goal{2, 5})
 	return nil
@@ -69,8 +83,8 @@ type cell struct {
 	Lang     string `json:"xml:lang,omitempty"`
 }
 
-// timeQueries runs each gold query twice and times the second pass. The first counts the replies of the expected size.
-func (b *bench) timeQueries(name string, server sparqltest.Server, questions []dataset.Question) (timings, error) {
+// tryQueries warms a server up, and returns the questions whose gold queries it answers.
+func (b *bench) tryQueries(name string, server sparqltest.Server, questions []dataset.Question) (answered []dataset.Question) {
 	expected := 0
 	for _, q := range questions {
 		var reply results
@@ -79,18 +93,15 @@ func (b *bench) timeQueries(name string, server sparqltest.Server, questions []d
 			err = json.Unmarshal(body, &reply)
 		}
 		if err != nil {
-			return nil, fmt.Errorf("%s, question %s: %w", name, q.ID, err)
+			b.note(name, "fails on question %s: %v", q.ID, err)
+			continue
 		}
-		if reply.Boolean != nil || len(reply.Results.Bindings) == len(q.Answers) {
+		if answered = append(answered, q); reply.Boolean != nil || len(reply.Results.Bindings) == len(q.Answers) {
 			expected++
 		}
 	}
-	times, err := timeEach(questions, func(q dataset.Question) error {
-		_, err := post(server, q.SPARQL)
-		return err
-	})
-	b.note(name, "%s in all; %s; %d of the expected size", short(times.total()), times, expected)
-	return times, err
+	b.note(name, "%d of %d replies have the expected number of rows", expected, len(questions))
+	return answered
 }
 
 func post(server sparqltest.Server, sparql string) ([]byte, error) {

@@ -50,7 +50,9 @@ def transformers_settings() -> dict[str, Forward]:
 
     plain = AutoModel.from_pretrained(CHECKPOINT, add_pooling_layer=False).eval()
     models = {"fp32": plain, "int8": torch.ao.quantization.quantize_dynamic(plain, {torch.nn.Linear})}
-    return {f"{name}, threads: {n}": partial(forward, model, n) for name, model in models.items() for n in THREAD_COUNTS}
+    return {
+        f"{name}, threads: {n}": partial(forward, model, n) for name, model in models.items() for n in THREAD_COUNTS
+    }
 
 
 def onnx_settings() -> dict[str, Forward]:
@@ -60,7 +62,11 @@ def onnx_settings() -> dict[str, Forward]:
         CACHE.mkdir(exist_ok=True)
         optimize_model(plain, "bert", num_heads=12, hidden_size=384).save_model_to_file(str(fused))
         quantize_dynamic(fused, fused_int8, extra_options={"DefaultTensorType": onnx.TensorProto.FLOAT})
-    files = {"fused fp32": fused, "int8": hf_hub_download(EXPORT, "onnx/model_quantized.onnx"), "fused int8": fused_int8}
+    files = {
+        "fused fp32": fused,
+        "int8": hf_hub_download(EXPORT, "onnx/model_quantized.onnx"),
+        "fused int8": fused_int8,
+    }
     settings: dict[str, Forward] = {}
     for name, file in files.items():
         for n in THREAD_COUNTS:

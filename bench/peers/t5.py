@@ -47,7 +47,9 @@ def translator(workers: int, threads: int) -> ctranslate2.Translator:
 def main() -> None:
     job = json.load(sys.stdin)
     if not (CONVERTED / "model.bin").exists():
-        ctranslate2.converters.TransformersConverter(CHECKPOINT).convert(str(CONVERTED), quantization="int8", force=True)
+        ctranslate2.converters.TransformersConverter(CHECKPOINT).convert(
+            str(CONVERTED), quantization="int8", force=True
+        )
     tokenizer = Tokenizer.from_file(hf_hub_download(CHECKPOINT, "tokenizer.json"))
     tasks = [
         (tokenizer.encode(question).tokens, len(tokenizer.encode(query, add_special_tokens=False)))
