@@ -95,7 +95,8 @@ func TestGuessesAreLimited(t *testing.T) {
 			s.want(401, guess("stale"))
 		}
 		tries := 0
-		for ; tries < 100 && s.do(guess(fmt.Sprint(tries))).Code == 401; tries++ {
+		for tries < 100 && s.do(guess(fmt.Sprint(tries))).Code == 401 {
+			tries++
 		}
 		if tries == 100 {
 			t.Errorf("%s: guesses are not limited", name)

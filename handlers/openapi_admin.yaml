@@ -363,7 +363,10 @@ components:
         training:
           type: object
           additionalProperties: false
-          properties: {confirmed: {type: integer}, synthetic: {type: integer}}
+          properties:
+            confirmed: {type: integer}
+            synthetic: {type: integer}
+            memorised: {type: integer, description: Confirmed questions whose query the model holds as it is.}
         scores:
           type: array
           items:

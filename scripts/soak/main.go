@@ -96,15 +96,12 @@ func (r *run) load(stop context.Context) error {
 	group, ctx := errgroup.WithContext(context.WithoutCancel(stop))
 	for range *clients {
 		group.Go(func() error {
-			for n := int(r.next.Add(1) - 1); n < *questions && ctx.Err() == nil; n = int(r.next.Add(1) - 1) {
+			for n := int(r.next.Add(1) - 1); n < *questions && ctx.Err() == nil && stop.Err() == nil; n = int(r.next.Add(1) - 1) {
 				r.one(ctx, n)
 				if n%weighEvery == 0 {
 					if err := r.weigh(ctx); err != nil {
 						return err
 					}
-				}
-				if stop.Err() != nil {
-					break
 				}
 			}
 			return nil
@@ -154,6 +151,9 @@ func (r *run) report(ctx context.Context, took time.Duration) error {
 	}
 	slices.Sort(r.latencies)
 	n := len(r.latencies)
+	if n == 0 {
+		return errors.New("nothing was asked")
+	}
 	fmt.Printf("%d questions from %d clients in %s: %.0f a second, median %s, 99th percentile %s\n", n, *clients,
 		took.Round(time.Second), float64(n)/took.Seconds(), r.latencies[n/2].Round(time.Millisecond), r.latencies[n*99/100].Round(time.Millisecond))
 	fmt.Printf("karl's CPU time for each: %.1f ms\n", 1000*(cpu-r.cpuBefore)/float64(n))
