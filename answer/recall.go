@@ -26,7 +26,7 @@ func Key(question string) string {
 func (t *turn) recall(ctx context.Context) (answered bool, err error) {
 	a := t.answer
 	sparql := t.Model.Approved[Key(a.Question)]
-	if sparql == "" || t.Entity != "" || t.Request.Reading != "" || t.Reasoner == GFC {
+	if sparql == "" || t.Entity != "" || t.Reading != "" || t.Reasoner == GFC {
 		return false, nil
 	}
 	q, err := query.Parse(sparql)

@@ -23,8 +23,9 @@ import (
 
 var staff = strings.Fields("Abbott Barnes Carver Dalton Ellis Foster Garner Hale Ingram Jarvis Keane Lowell")
 
-// firm returns a graph of people, each with a manager, a mentor and an office, under the given names for those.
-func firm(manager, mentor, office string) string {
+// firm returns a graph of people, each with a manager, a mentor and an office, under the given names for the first and last.
+func firm(manager, office string) string {
+	const mentor = "mentor"
 	var turtle strings.Builder
 	for i, name := range staff {
 		fmt.Fprintf(&turtle, ":Anna_%s :%s :Peter_%s ; :%s :Maria_%s ; :%s :%s .\n", name, manager, staff[(i+1)%len(staff)],
@@ -82,8 +83,8 @@ func caseIDs(cases []calibrate.Case) (ids []string) {
 }
 
 func TestARunFollowsRenamesRepairsQueriesAndLearnsCorrections(t *testing.T) {
-	in := firmInput(t, firm("P1", "mentor", "P2"))
-	in.Before = must(calibrate.TakeSnapshot(t.Context(), indexTurtle(t, firm("manager", "mentor", "office")+":Anna_Hale :badge 7 .")))
+	in := firmInput(t, firm("P1", "P2"))
+	in.Before = must(calibrate.TakeSnapshot(t.Context(), indexTurtle(t, firm("manager", "office")+":Anna_Hale :badge 7 .")))
 	answered := func(id, text, name string) calibrate.Feedback {
 		return calibrate.Feedback{Question: dataset.Question{ID: id, Text: text, HasAnswers: true, Answers: []query.Term{query.Literal(name, "")}}}
 	}
@@ -131,7 +132,7 @@ func TestARunFollowsRenamesRepairsQueriesAndLearnsCorrections(t *testing.T) {
 
 func TestPoisonedFeedbackFailsTheGateOnAnEndpoint(t *testing.T) {
 	in, file := firmInput(t, ":a :b :c ."), filepath.Join(t.TempDir(), "firm.ttl")
-	if err := os.WriteFile(file, []byte(examplePrefix+firm("manager", "mentor", "office")), 0o600); err != nil {
+	if err := os.WriteFile(file, []byte(examplePrefix+firm("manager", "office")), 0o600); err != nil {
 		t.Fatal(err)
 	}
 	in.Graphs = answer.Graphs{Endpoint: must(endpoint.New(endpoint.Config{URL: sparqltest.Oxigraph(t, file).URL}))}
@@ -143,7 +144,7 @@ func TestPoisonedFeedbackFailsTheGateOnAnEndpoint(t *testing.T) {
 }
 
 func TestQueriesThatBelongToOtherQuestionsFailTheGate(t *testing.T) {
-	in := firmInput(t, firm("manager", "mentor", "office"))
+	in := firmInput(t, firm("manager", "office"))
 	in.Feedback, in.Synthetic = about("Who is the mentor of %s?", "mentor", staff[:4]...), 20
 	for i, text := range []string{"Who works in Leeds?", "Who works in Porto?", "Who works in Graz?", "Whose mentor is Maria Keane?"} {
 		in.Feedback[i].Text = text
@@ -154,7 +155,7 @@ func TestQueriesThatBelongToOtherQuestionsFailTheGate(t *testing.T) {
 }
 
 func TestACanceledRunLeavesNothing(t *testing.T) {
-	in := firmInput(t, firm("manager", "mentor", "office"))
+	in := firmInput(t, firm("manager", "office"))
 	ctx, cancel := context.WithCancel(t.Context())
 	defer cancel()
 	in.Progress = func(p calibrate.Progress) {
