@@ -30,6 +30,7 @@ func (b *bench) encoder(ctx context.Context) error {
 	if err := read(questions); err != nil { // to warm up
 		return err
 	}
+	questions = slices.Repeat(questions, 3) // one pass is too short to outlast a slow moment
 	batches := slices.Collect(slices.Chunk(slices.Repeat(questions, encoderBatch), encoderBatch))
 	batches = batches[:min(len(batches), 11)]
 	single, err := timeEach(slices.Collect(slices.Chunk(questions, 1)), read)

@@ -23,20 +23,28 @@ const (
 	iriRef    = "<((?:[^<>\"{}|^`\\\\\\x00-\\x20]|\\\\[uU])*)>"
 )
 
-func atStart(pattern string) *regexp.Regexp { return regexp.MustCompile(`^(?:` + pattern + `)`) }
+// lexeme is a pattern, with the bytes that a match can start with, or "" for any. They spare most tries of it.
+type lexeme struct {
+	starts  string
+	pattern *regexp.Regexp
+}
+
+func atStart(starts, pattern string) lexeme {
+	return lexeme{starts, regexp.MustCompile(`^(?:` + pattern + `)`)}
+}
 
 var (
-	lexSpace       = atStart(`(?:[\s\x{FEFF}]|#[^\r\n]*)*`)
-	lexDeclaration = atStart(`(?i:PREFIX)\s+` + prefixed + `\s*` + iriRef)
-	lexIRI         = atStart(iriRef)
-	lexPrefixed    = atStart(prefixed + `((?:` + localChar + `(?:\.*` + localChar + `)*)?)`)
-	lexVariable    = atStart(`[?$](` + nameChar + `+)`)
-	lexBlank       = atStart(`_:(` + nameChar + `+)`)
-	lexNumber      = atStart(`[+-]?(?:[0-9]+\.?[0-9]*[eE][+-]?[0-9]+|[0-9]*\.[0-9]+(?:[eE][+-]?[0-9]+)?|[0-9]+)`)
-	lexString      = atStart(`(?s)"""((?:[^\\]|\\.)*?)"""|'''((?:[^\\]|\\.)*?)'''|"((?:[^"\\\n\r]|\\.)*)"|'((?:[^'\\\n\r]|\\.)*)'`)
-	lexLang        = atStart(`@(` + langPattern + `)`)
-	lexDatatype    = atStart(`\s*\^\^\s*`)
-	lexWord        = atStart(`[A-Za-z]\w*|&&|\|\||[!<>]=|[{}()\[\].,;*/|^!=<>+?-]`)
+	lexSpace       = atStart("\t\f\r#\xef", `(?:[\s\x{FEFF}]|#[^\r\n]*)*`)
+	lexDeclaration = atStart("Pp", `(?i:PREFIX)\s+`+prefixed+`\s*`+iriRef)
+	lexIRI         = atStart("<", iriRef)
+	lexPrefixed    = atStart("", prefixed+`((?:`+localChar+`(?:\.*`+localChar+`)*)?)`)
+	lexVariable    = atStart("?$", `[?$](`+nameChar+`+)`)
+	lexBlank       = atStart("_", `_:(`+nameChar+`+)`)
+	lexNumber      = atStart("+-.0123456789", `[+-]?(?:[0-9]+\.?[0-9]*[eE][+-]?[0-9]+|[0-9]*\.[0-9]+(?:[eE][+-]?[0-9]+)?|[0-9]+)`)
+	lexString      = atStart(`"'`, `(?s)"""((?:[^\\]|\\.)*?)"""|'''((?:[^\\]|\\.)*?)'''|"((?:[^"\\\n\r]|\\.)*)"|'((?:[^'\\\n\r]|\\.)*)'`)
+	lexLang        = atStart("@", `@(`+langPattern+`)`)
+	lexDatatype    = atStart("", `\s*\^\^\s*`)
+	lexWord        = atStart("", `[A-Za-z]\w*|&&|\|\||[!<>]=|[{}()\[\].,;*/|^!=<>+?-]`)
 	lexEscape      = regexp.MustCompile(`(?s)\\(?:u[0-9A-Fa-f]{4}|U[0-9A-Fa-f]{8}|.)`)
 )
 
@@ -51,7 +59,7 @@ func lex(text string) []token {
 	l := lexer{text: text, declared: map[string]string{}}
 	var tokens []token
 	depth := 0
-	for l.take(lexSpace); l.offset < len(text); l.take(lexSpace) {
+	for l.skipSpace(); l.offset < len(text); l.skipSpace() {
 		if len(tokens) == 0 {
 			if m := l.take(lexDeclaration); m != nil {
 				l.declared[m[1]] = l.unescape(m[2])
@@ -73,13 +81,22 @@ func lex(text string) []token {
 	return append(tokens, token{offset: len(text)})
 }
 
-// take consumes a match of pattern and returns its groups, or nil.
-func (l *lexer) take(pattern *regexp.Regexp) []string {
-	m := pattern.FindStringSubmatch(l.text[l.offset:])
+// take consumes a match and returns its groups, or nil.
+func (l *lexer) take(x lexeme) []string {
+	rest := l.text[l.offset:]
+	if rest == "" || x.starts != "" && strings.IndexByte(x.starts, rest[0]) < 0 {
+		return nil
+	}
+	m := x.pattern.FindStringSubmatch(rest)
 	if m != nil {
 		l.offset += len(m[0])
 	}
 	return m
+}
+
+func (l *lexer) skipSpace() {
+	l.offset = len(l.text) - len(strings.TrimLeft(l.text[l.offset:], " \n"))
+	l.take(lexSpace)
 }
 
 func (l *lexer) token() token {
@@ -124,6 +141,12 @@ func (l *lexer) term() Term {
 
 func (l *lexer) iri() (string, bool) {
 	start := l.offset
+	if rest, ok := strings.CutPrefix(l.text[l.offset:], "<"); ok { // most have no escape, and need no pattern
+		if end := strings.IndexFunc(rest, endsPlainIRI); end >= 0 && rest[end] == '>' {
+			l.offset += end + 2
+			return rest[:end], true
+		}
+	}
 	if m := l.take(lexIRI); m != nil {
 		return l.unescape(m[1]), true
 	}
@@ -168,3 +191,5 @@ func (l *lexer) unescape(text string) string {
 		return string(rune(code))
 	})
 }
+
+func endsPlainIRI(r rune) bool { return r <= ' ' || strings.ContainsRune("<>\"{}|^`\\", r) }
