@@ -141,7 +141,7 @@ def t5_speed(args: argparse.Namespace, outcomes: Sequence[Outcome], precision: t
         n = encode(batch, "gold_sparql").input_ids.shape[1]
         model.generate(**encode(batch, "question"), num_beams=5, min_new_tokens=n, max_new_tokens=n).cpu()
 
-    def batches(size: int) -> list[Sequence[Outcome]]:
+    def batches(size: int) -> list[list[Outcome]]:
         """Return some whole batches of like length, which waste the least on padding."""
         whole = [by_length[i : i + size] for i in range(0, max(len(by_length) - size, 0) + 1, size)]
         return whole[:: -(-len(whole) // args.t5_batches)]
