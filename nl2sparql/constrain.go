@@ -17,22 +17,22 @@ func (l *lowering) constrain(node query.Term) {
 		l.say(Action{Op: Class, Item: l.catalog.Class(p.O.Value)})
 	}
 
-	links := take(&l.rest.Patterns, func(p query.Pattern) bool { return l.entity(across(p, node)) != nil })
+	links := take(&l.rest.Patterns, func(p query.Pattern) bool { return l.entity(p.Across(node)) != nil })
 	slices.SortStableFunc(links, func(a, b query.Pattern) int {
-		return cmp.Compare(l.entity(across(a, node)).Start, l.entity(across(b, node)).Start)
+		return cmp.Compare(l.entity(a.Across(node)).Start, l.entity(b.Across(node)).Start)
 	})
 	for _, p := range links {
-		l.say(Action{Op: With, Candidate: l.entity(across(p, node))})
+		l.say(Action{Op: With, Candidate: l.entity(p.Across(node))})
 		l.follow(Via, p, node)
 	}
 
 	for _, g := range take(&l.rest.NotExists, func(g query.Group) bool {
-		return len(g.Patterns) == 1 && len(g.Filters) == 0 && !across(g.Patterns[0], node).IsZero()
+		return len(g.Patterns) == 1 && len(g.Filters) == 0 && !g.Patterns[0].Across(node).IsZero()
 	}) {
-		if p := g.Patterns[0]; across(p, node).IsVar() {
+		if p := g.Patterns[0]; p.Across(node).IsVar() {
 			l.follow(Lacks, p, node)
 		} else {
-			l.say(Action{Op: Without, Candidate: l.entity(across(p, node))})
+			l.say(Action{Op: Without, Candidate: l.entity(p.Across(node))})
 			l.follow(Via, p, node)
 		}
 	}
@@ -45,8 +45,8 @@ func (l *lowering) constrain(node query.Term) {
 
 	// What is left are relations to variables off the path. An ordering comes last.
 	var ordering []query.Pattern
-	for _, p := range take(&l.rest.Patterns, func(p query.Pattern) bool { return across(p, node).IsVar() }) {
-		leaf := across(p, node)
+	for _, p := range take(&l.rest.Patterns, func(p query.Pattern) bool { return p.Across(node).IsVar() }) {
+		leaf := p.Across(node)
 		if l.counted() == leaf || l.gold.Order != nil && l.gold.Order.By.Term == leaf {
 			ordering = append(ordering, p)
 			take(&l.rest.Patterns, typed(leaf))

@@ -122,7 +122,7 @@ func (l lowering) lower() []Action {
 }
 
 func (l *lowering) walk(node, end query.Term) bool {
-	path, ok := findPath(l.rest.Patterns, node, end)
+	path, ok := query.PathBetween(l.rest.Patterns, node, end)
 	if !ok {
 		return false
 	}
@@ -152,38 +152,12 @@ func (l *lowering) walk(node, end query.Term) bool {
 		node = l.follow(Hop, p, node)
 	}
 	l.constrain(node)
-	if last := len(path) - 1; last >= 0 && l.counted() == across(path[last], node) {
+	if last := len(path) - 1; last >= 0 && l.counted() == path[last].Across(node) {
 		l.order(path[last], node)
 	}
 	l.say(Action{Op: map[query.Form]Op{query.Select: Select, query.Count: Count, query.Ask: Ask}[l.gold.Form]})
 	return len(l.rest.Values)+len(l.rest.Patterns)+len(l.rest.Filters)+len(l.rest.NotExists) == 0 &&
 		l.ordered == (l.gold.Order != nil || l.gold.Having != nil)
-}
-
-// findPath returns the patterns that lead from one node to another through variables.
-func findPath(patterns []query.Pattern, from, to query.Term) ([]query.Pattern, bool) {
-	if from == to {
-		return nil, true
-	}
-	for i, p := range patterns {
-		if next := across(p, from); next.IsVar() && p.P.Value != query.Type {
-			if rest, ok := findPath(slices.Delete(slices.Clone(patterns), i, i+1), next, to); ok {
-				return append([]query.Pattern{p}, rest...), true
-			}
-		}
-	}
-	return nil, false
-}
-
-// across returns the other end of a pattern that touches node, or else the zero Term.
-func across(p query.Pattern, node query.Term) query.Term {
-	switch node {
-	case p.S:
-		return p.O
-	case p.O:
-		return p.S
-	}
-	return query.Term{}
 }
 
 // take removes and returns the elements that match.
@@ -202,7 +176,7 @@ func (l *lowering) say(a Action) { l.program = append(l.program, a) }
 // follow says an operator with a pattern's relation as seen from node, and returns the pattern's other end.
 func (l *lowering) follow(op Op, p query.Pattern, node query.Term) query.Term {
 	l.say(Action{Op: op, Item: l.relations[p.P.Value], Inverse: p.S != node})
-	return across(p, node)
+	return p.Across(node)
 }
 
 func (l *lowering) entity(t query.Term) *linker.Candidate {

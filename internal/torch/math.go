@@ -42,6 +42,9 @@ func (t Tensor) Sqrt() Tensor { return t.unary(libtch.AtgSqrt) }
 // Above returns 1 where t > x, and else 0. No gradient passes through it.
 func (t Tensor) Above(x float64) Tensor { return t.withScalar(libtch.AtgGt, x).as(floatType) }
 
+// Log returns the natural logarithm of t.
+func (t Tensor) Log() Tensor { return t.unary(libtch.AtgLog) }
+
 // Relu returns max(t, 0).
 func (t Tensor) Relu() Tensor { return t.unary(libtch.AtgRelu) }
 
