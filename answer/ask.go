@@ -121,7 +121,7 @@ func (t *turn) pick(choices []ranked, threshold float64) (ranked, bool) {
 }
 
 func (t *turn) wanted(r ranked) bool {
-	return t.Request.Reading != "" && r.Reading != nil && r.public().Key == t.Request.Reading
+	return t.Reading != "" && r.Reading != nil && r.public().Key == t.Request.Reading
 }
 
 // bear notes a failure of the graph, which the other reasoner may get round, and returns any other error.
@@ -142,7 +142,7 @@ func (t *turn) needsFallback() bool {
 	if t.graphs.Local == nil && errors.Is(t.failure, graph.ErrUnavailable) || t.wanted(t.chosen) {
 		return false
 	}
-	return !t.run.found() || t.chosen.confidence < doubt || t.outage() || t.Request.Reading != ""
+	return !t.run.found() || t.chosen.confidence < doubt || t.outage() || t.Reading != ""
 }
 
 // askGFC walks the graph, and takes GFC's answer where KARL has none or a less likely one. In an outage it also takes

@@ -20,7 +20,7 @@ import (
 )
 
 // modelFormat is the version of the model file: safetensors, with a Header and a checksum among its metadata.
-// Format 1 is the same without a Fallback.
+// Format 1 is the same without a Fallback, approved queries or aliases.
 const modelFormat = 2
 
 const headerEntry, formatEntry = "karl", "format"
