@@ -99,7 +99,11 @@ func (t *turn) askKARL(ctx context.Context) (err error) {
 		t.failure = t.revive(ctx, t.readings)
 	}
 	t.choices = t.Model.Ranker.rank(t.contenders(t.question, t.readings))
-	if best, ok := t.pick(t.choices, t.Model.Ranker.Threshold); ok {
+	threshold := t.Model.Ranker.Threshold
+	if refuses(likeliest(t.readings)) {
+		threshold = secondGuess(secondGuess(threshold)) // "Do you have a body?" is not about the graph's people
+	}
+	if best, ok := t.pick(t.choices, threshold); ok {
 		t.chosen = best
 		t.run, err = t.graphs.execute(ctx, best.Reading)
 	}
@@ -121,7 +125,7 @@ func (t *turn) pick(choices []ranked, threshold float64) (ranked, bool) {
 }
 
 func (t *turn) wanted(r ranked) bool {
-	return t.Reading != "" && r.Reading != nil && r.public().Key == t.Request.Reading
+	return t.Reading != "" && r.Reading != nil && r.public().Key == t.Reading
 }
 
 // bear notes a failure of the graph, which the other reasoner may get round, and returns any other error.
@@ -184,7 +188,7 @@ func (t *turn) askGFC(ctx context.Context) error {
 	return t.bear(err)
 }
 
-// secondGuess returns the confidence that GFC needs after KARL: by default, to be likelier right than wrong.
+// secondGuess raises a threshold, for an answer that goes against the first opinion: by default from 0.25 to 0.5.
 func secondGuess(threshold float64) float64 { return min(2*threshold, (1+threshold)/2) }
 
 // overrules reports whether GFC's answer is to be given in place of one that KARL has.

@@ -58,33 +58,43 @@ func (s *Service) fill(ctx context.Context, a *Answer, q *linker.Question, r ran
 	}
 }
 
+// likeliest returns the reading that the decoder scores highest, whether or not it has an answer.
+func likeliest(readings []*nl2sparql.Reading) *nl2sparql.Reading {
+	return slices.MaxFunc(readings, func(a, b *nl2sparql.Reading) int { return cmp.Compare(a.Score(), b.Score()) })
+}
+
+// refuses reports whether a reading says that the question is not one for a graph, or not in English.
+func refuses(r *nl2sparql.Reading) bool {
+	return r.End() == nl2sparql.OffTopic || r.End() == nl2sparql.Foreign
+}
+
 // decline says why there is no answer.
 func (t *turn) decline() {
 	a, q := t.answer, t.question
-	likeliest := ranked{Reading: &nl2sparql.Reading{Actions: []nl2sparql.Action{{Op: nl2sparql.OffTopic}}}}
+	best := ranked{Reading: &nl2sparql.Reading{Actions: []nl2sparql.Action{{Op: nl2sparql.OffTopic}}}}
 	if len(t.readings) > 0 {
-		likeliest.Reading = slices.MaxFunc(t.readings, func(a, b *nl2sparql.Reading) int { return cmp.Compare(a.Score(), b.Score()) })
+		best.Reading = likeliest(t.readings)
 	} else if len(t.choices) > 0 {
-		likeliest = t.choices[0]
+		best = t.choices[0]
 	}
 	switch {
 	case t.run.Result != nil: // the best reading was run, and found nothing
-		a.Reason, likeliest = NoFact, t.chosen
-	case likeliest.End() == nl2sparql.Foreign:
+		a.Reason, best = NoFact, t.chosen
+	case best.End() == nl2sparql.Foreign:
 		a.Reason = NotEnglish
 	case len(q.Names) > 0 && q.Names[0].Chance() > 0.5 && !slices.ContainsFunc(q.Candidates, func(c linker.Candidate) bool {
 		return c.Overlaps(q.Names[0]) && c.Likeness.OfMention > 0.7 && 2*(c.End-c.Start) > q.Names[0].End-q.Names[0].Start
 	}):
 		a.Reason = NoEntity
 		return
-	case likeliest.End() == nl2sparql.OffTopic:
+	case best.End() == nl2sparql.OffTopic:
 		a.Reason = Inexpressible
-	case !answerable(likeliest.Reading):
+	case !answerable(best.Reading):
 		a.Reason = NoFact
 	default:
-		a.Reason, likeliest = Unsure, t.choices[0]
+		a.Reason, best = Unsure, t.choices[0]
 	}
-	a.Reading, a.Links = likeliest.public(), links(q, likeliest.Reading)
+	a.Reading, a.Links = best.public(), links(q, best.Reading)
 }
 
 // maxRivals is how many other meanings of a name an answer offers.

@@ -118,7 +118,7 @@ func after(paths []ranked, readings []*nl2sparql.Reading, choices []ranked) []ra
 	_, lost := bestScores(readings)
 	var beyond, refusal float64
 	for _, r := range readings {
-		if r.End() == nl2sparql.OffTopic || r.End() == nl2sparql.Foreign {
+		if refuses(r) {
 			refusal += math.Exp(r.Score())
 		} else if r.End() != nl2sparql.Select || r.Query != nil && (r.Query.Order != nil || r.Query.Having != nil || r.Inner != nil) {
 			beyond += math.Exp(r.Score())

@@ -30,6 +30,8 @@ var onTheSample = map[string]string{
 	"Who is Ridley Scott married to?":         "no_fact",
 	"What is the capital of Xqzvwlandia?":     "no_entity",
 	"What is the average area of a country?":  "unsure",
+	"Do you have a body?":                     "inexpressible",
+	"How far is Bangkok from here?":           "inexpressible",
 	"How can I sleep better?":                 "inexpressible",
 	"Quelle est la capitale de la Belgique ?": "not_english",
 }
