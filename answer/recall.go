@@ -22,11 +22,11 @@ func Key(question string) string {
 	return fmt.Sprintf("%016x", xxh3.HashString(strings.TrimRight(strings.ToLower(question), " ?.!")))
 }
 
-// recall answers with the question's approved query, if it has one that finds something and the asker has made no choice.
+// recall answers with the question's approved query, if it has one that finds something and the asker has chosen no other.
 func (t *turn) recall(ctx context.Context) (answered bool, err error) {
 	a := t.answer
 	sparql := t.Model.Approved[Key(a.Question)]
-	if sparql == "" || t.Entity != "" || t.Reading != "" || t.Reasoner == GFC {
+	if sparql == "" || t.Entity != "" || t.Reading != "" && t.Reading != Key(a.Question) || t.Reasoner == GFC {
 		return false, nil
 	}
 	q, err := query.Parse(sparql)
