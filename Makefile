@@ -28,8 +28,9 @@ test: libtorch
 	@scripts/install-servers.sh
 	go test -timeout 15m $(TESTS)
 
+# The linter's cache holds full paths, so one that checkouts share reports the files of another, past their nolint marks.
 lint: libtorch $(LINT)
-	$(LINT) run --timeout 15m ./...
+	GOLANGCI_LINT_CACHE="$(CURDIR)/bin/.lint" $(LINT) run --timeout 15m ./...
 	scripts/lint-js.sh
 	scripts/lint-python.sh
 
