@@ -104,19 +104,18 @@ func TestStatesDoNotDependOnCompanyOrThreads(t *testing.T) {
 		t.Fatal(err)
 	}
 	m := berttest.Load(t, bert.MiniLM)
+	check := func(want *bert.Text) {
+		if alone, err := m.Read(t.Context(), []string{want.Raw}, nil); err != nil || !slices.Equal(alone[0].States, want.States) {
+			t.Errorf("%q has other states alone; error %v", want.Raw, err)
+		}
+	}
 	var group sync.WaitGroup
 	for _, want := range together {
-		group.Go(func() {
-			if alone, err := m.Read(t.Context(), []string{want.Raw}, nil); err != nil || !slices.Equal(alone[0].States, want.States) {
-				t.Errorf("%q has other states alone; error %v", want.Raw, err)
-			}
-		})
+		group.Go(func() { check(want) })
 	}
 	group.Wait()
 	for _, want := range together {
-		if got, err := m.ReadWith(2, *want); err != nil || !slices.Equal(got, want.States) {
-			t.Errorf("%q has other states on two threads; error %v", want.Raw, err)
-		}
+		check(want) // with the process to itself, and so on two cores
 	}
 }
 

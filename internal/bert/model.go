@@ -34,7 +34,6 @@ type Model struct {
 	norm                       nn.LayerNorm
 	layers                     []layer
 	queue                      *queue
-	lane                       torch.Lane
 }
 
 type layer struct {

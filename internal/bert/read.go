@@ -28,7 +28,7 @@ func (m *Model) Read(ctx context.Context, raw []string, done func(n int)) ([]*Te
 	if len(texts) == 1 && ctx.Err() == nil {
 		defer done(1)
 		if m.reader == torch.CPU {
-			return texts, m.lane.Run(len(texts[0].Tokens), func(s *torch.Scope) { m.fill(s, texts) })
+			return texts, torch.Run(torch.Mode{Hurry: m.precision() == torch.Byte}, func(s *torch.Scope) { m.fill(s, texts) })
 		}
 		return texts, m.queue.join(texts[0], m.pass)
 	}
@@ -62,7 +62,7 @@ const gpuRows, gpuStep = 32, 32
 func gpuLength(text *Text) int { return (len(text.Tokens) + gpuStep - 1) / gpuStep * gpuStep }
 
 // nextBatch returns the texts to read together, of those that are left, which are the longest first. A CPU reads each
-// alone: with packed weights that is nearly as fast, and in a batch their rounding would depend on each other.
+// alone: with packed weights that is nearly as fast, and needs no padding.
 func (m *Model) nextBatch(rest []*Text) []*Text {
 	n := 1
 	for m.reader != torch.CPU && n < min(gpuRows, len(rest)) && gpuLength(rest[n]) == gpuLength(rest[0]) {

@@ -28,12 +28,6 @@ static void karl_keep_freed_memory() {
 extern int FLAGS_caffe2_log_level;
 static void karl_silence_warnings() { FLAGS_caffe2_log_level = 2; }
 
-// LLVM's OpenMP keeps a finished thread spinning for 200 ms. GNU's, which has no such function, stops far sooner.
-static void karl_shorten_spin() {
-	void (*set)(int) = dlsym(RTLD_DEFAULT, "kmp_set_blocktime");
-	if (set) set(1);
-}
-
 // The linker drops the CUDA back end as unused. Loading it, where it exists, registers its operators.
 // cuDNN's attention is left aside, since it compiles a plan for each shape on each thread.
 static void karl_load_cuda() {
@@ -57,8 +51,6 @@ func init() {
 }
 
 var loadCUDA = sync.OnceFunc(func() { C.karl_load_cuda() })
-
-func shortenSpin() { C.karl_shorten_spin() }
 
 // setThreads sets the size of this OS thread's pool. Reading it first makes the setting the thread's own.
 func setThreads(n int) {

@@ -1,13 +1,16 @@
 package torch
 
 import (
-	"math"
-	"slices"
+	"cmp"
+	"fmt"
 	"sync"
 	"sync/atomic"
+	"unsafe"
 
 	"github.com/sugarme/gotch/libtch"
 	"golang.org/x/sys/cpu"
+
+	"karl/internal/quant"
 )
 
 // Precision is how finely a packed matrix holds its elements.
@@ -16,22 +19,20 @@ type Precision int
 const (
 	// Half is IEEE half precision, which loses nothing of a model file's weights.
 	Half Precision = iota
-	// Byte is faster, but also rounds the input, to 256 steps between its least and its greatest element, so each row
-	// of a product depends a little on the others. The first input shows which columns are to be damped before that:
-	// it should be a typical one, and always the same.
+	// Byte is faster, but also rounds each row of the input, to 256 steps. The first input shows which columns are to be
+	// damped before that: it should be a typical one, and always the same. A shape that quant does not take gets Half.
 	Byte
 )
 
-// packing is a copy of a kept matrix in the layout of FBGEMM's kernels. A plain product copies its weights to such a
+// packing is a copy of a kept matrix in the layout of FBGEMM's kernels, or of quant's. A plain product copies its weights to such a
 // layout each time, which for the few rows of one question takes as long as the arithmetic.
 type packing struct {
 	precision Precision
 	once      sync.Once
 	stale     atomic.Bool // the matrix has changed, or is being trained
 
-	matrix, zeros Tensor
-	// For Byte: the factor of each column of the input; and what 1 stands for in each row, and the row's sum.
-	damping, steps, sums Tensor
+	halves, zeros Tensor
+	bytes         *quant.Matrix
 }
 
 // KeepPacked is Keep for a matrix that is a weight of Linear. On a CPU with AVX2, scopes that record no gradient then
@@ -56,67 +57,45 @@ func (t Tensor) changing() Tensor {
 // Linear returns t·weightᵀ + bias. The bias may be the zero Tensor.
 func (t Tensor) Linear(weight, bias Tensor) Tensor {
 	if p := weight.packed; p != nil && t.s != nil && !t.s.grad && !p.stale.Load() && libtch.AtDim(t.handle()) > 1 {
-		p.once.Do(func() { t.s.Only(func() Tensor { return p.pack(t.s.Use(weight), t) }) })
-		return p.multiply(t, weight, bias)
+		p.once.Do(func() { p.pack(t.s.Use(weight), t) })
+		return p.multiply(t, cmp.Or(bias, p.zeros))
 	}
 	return t.s.apply(func(o *handle) { libtch.AtgLinear(o, t.handle(), weight.handle(), bias.c) })
 }
 
-// byteRange keeps weights to seven bits. AVX2 adds two products of bytes in 16 bits, and with eight they can overflow.
-const byteRange = 63
-
-// pack makes and returns the copy of w, whose first input is x.
-func (p *packing) pack(w, x Tensor) Tensor {
-	p.zeros = w.s.Zeros(w.Shape()[0]).Keep()
-	if p.precision == Half {
-		p.matrix = w.unary(libtch.AtgFbgemmPackGemmMatrixFp16).Keep()
-		return p.matrix
+// pack makes the copy of w, whose first input is x.
+func (p *packing) pack(w, x Tensor) {
+	out, in := w.Shape()[0], w.Shape()[1]
+	p.zeros = w.s.Zeros(out).Keep()
+	if p.precision == Byte && quant.Fits(out, in) {
+		p.bytes = quant.Pack(w.view(), in, x.view())
+	} else {
+		p.halves = w.unary(libtch.AtgFbgemmPackGemmMatrixFp16).Keep()
 	}
-	p.damping = damping(x.Reshape(-1, w.Shape()[1])).Keep()
-	w = w.Div(p.damping)
-	steps := w.largest(1).Shift(1e-20).Scale(1.0 / byteRange)
-	whole := w.Div(steps.Unsqueeze(1)).unary(libtch.AtgRound_)
-	p.steps, p.sums = steps.Keep(), whole.Sum(1).as(int32Type).Keep()
-	p.matrix = whole.as(int8Type).unary(libtch.AtgFbgemmPackQuantizedMatrix).Keep()
-	return p.matrix
 }
 
-// damping moves half of the excess of x's largest columns into the weights, as SmoothQuant does. A few columns of a
-// BERT's states are far larger than the rest, and would leave those only a few of the 256 steps.
-func damping(x Tensor) Tensor {
-	sizes := x.largest(0).Floats()
-	usual := slices.Sorted(slices.Values(sizes))[len(sizes)*3/4] + 1e-20
-	for i, size := range sizes {
-		sizes[i] = float32(1 / math.Sqrt(float64(max(size/usual, 1))))
+func (p *packing) multiply(x, bias Tensor) Tensor {
+	if p.bytes == nil {
+		return x.s.apply(func(o *handle) { libtch.AtgFbgemmLinearFp16WeightFp32Activation(o, x.c, p.halves.handle(), bias.c) })
 	}
-	return x.s.Floats(sizes, len(sizes))
+	shape, shifts := x.Shape(), x.s.Use(bias).view()
+	shape[len(shape)-1] = len(shifts)
+	y := x.s.apply(func(o *handle) { libtch.AtgEmpty(o, wide(shape), len(shape), floatType, CPU.code()) })
+	if !p.bytes.Multiply(y.view(), x.view(), shifts, x.s.helper) {
+		panic(failure(fmt.Sprintf("an input of shape %v does not fit its weights", x.Shape())))
+	}
+	return y
 }
 
-// largest returns the greatest magnitude along a dimension, which goes.
-func (t Tensor) largest(dim int64) Tensor {
-	sizes := t.unary(libtch.AtgAbs)
-	return t.s.apply(func(o *handle) { libtch.AtgAmax(o, sizes.c, []int64{dim}, 1, 0) })
-}
-
-var one, zero = libtch.AtsFloat(1), libtch.AtsInt(0)
-
-func (p *packing) multiply(x, weight, bias Tensor) Tensor {
-	matrix := p.matrix.handle()
-	if bias.IsZero() {
-		bias = p.zeros
+// view returns the elements of a float tensor on the CPU, with no copy if they are in order. They last as long as its scope.
+func (t Tensor) view() []float32 {
+	if !libtch.AtIsContiguous(t.c) {
+		t = t.unary(libtch.AtgContiguous)
 	}
-	if p.precision == Half {
-		return x.s.apply(func(o *handle) { libtch.AtgFbgemmLinearFp16WeightFp32Activation(o, x.c, matrix, bias.c) })
-	}
-	x = x.Mul(p.damping)
-	y := x.s.apply(func(o *handle) {
-		libtch.AtgFbgemmLinearInt8WeightFp32Activation(o, x.c, weight.c, matrix, p.sums.c, one, zero, p.zeros.c)
-	})
-	return x.s.apply(func(o *handle) { libtch.AtgAddcmulOut(o, y.c, bias.c, y.c, p.steps.c) })
+	return unsafe.Slice((*float32)(libtch.AtDataPtr(t.c)), t.Size())
 }
 
 func (p *packing) free() {
-	for _, t := range []Tensor{p.matrix, p.zeros, p.damping, p.steps, p.sums} {
-		t.Free()
-	}
+	p.halves.Free()
+	p.zeros.Free()
 }

@@ -21,9 +21,9 @@ func normal(s *torch.Scope, random *rand.Rand, shape ...int) torch.Tensor {
 func TestPackedProductsAreNearPlainOnes(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
 		random := rand.New(rand.NewPCG(rapid.Uint64().Draw(t, "seed"), 0))
-		rows, in, out := rapid.IntRange(1, 30).Draw(t, "rows"), rapid.IntRange(1, 600).Draw(t, "in"), rapid.IntRange(1, 70).Draw(t, "out")
+		rows, in, out := rapid.IntRange(1, 30).Draw(t, "rows"), 8*rapid.IntRange(1, 70).Draw(t, "in"), 16*rapid.IntRange(1, 6).Draw(t, "out")
 		err := torch.Run(torch.Mode{}, func(s *torch.Scope) {
-			x, w, bias := normal(s, random, rows, in), normal(s, random, out, in), normal(s, random, 1, out).Reshape(out)
+			x, w, bias := normal(s, random, in, rows).Transpose(0, 1), normal(s, random, out, in), normal(s, random, 1, out).Reshape(out)
 			want := x.Linear(w, bias).Floats()
 			for precision, limit := range map[torch.Precision]float64{torch.Half: 0.005, torch.Byte: 0.2} {
 				packed := w.KeepPacked(precision)

@@ -7,6 +7,8 @@ import (
 	"sync/atomic"
 
 	"github.com/sugarme/gotch/libtch"
+
+	"karl/internal/quant"
 )
 
 // Mode says how a scope computes.
@@ -14,12 +16,16 @@ type Mode struct {
 	Device  Device
 	Threads int  // for one operation; 0 means 1
 	Grad    bool // record operations for Backward
+	// Hurry has a second core take part in the products of Byte matrices, if no other scope is open. It keeps that
+	// core busy, so it is for short passes.
+	Hurry bool
 }
 
 // Scope owns the tensors made inside one Run. It stays on the goroutine that was given it.
 type Scope struct {
 	device Device
 	grad   bool
+	helper *quant.Helper
 	owned  []libtch.Ctensor
 	out    *[4]libtch.Ctensor // cgo needs the results' room to be an allocation of its own
 }
@@ -34,7 +40,7 @@ var running atomic.Int64
 
 // Run calls f in a new scope and frees the tensors that were not kept. Runs do not nest.
 func Run(mode Mode, f func(*Scope)) (err error) {
-	running.Add(1)
+	alone := running.Add(1) == 1
 	defer running.Add(-1)
 	runtime.LockOSThread() // libtorch's last error, gradient mode and thread pool belong to the OS thread
 	defer runtime.UnlockOSThread()
@@ -42,6 +48,10 @@ func Run(mode Mode, f func(*Scope)) (err error) {
 	libtch.AtGradSetEnabled(int(flag(mode.Grad)))
 
 	s := &Scope{device: mode.Device, grad: mode.Grad, out: new([4]libtch.Ctensor)}
+	if mode.Hurry && alone && runtime.GOMAXPROCS(0) > 1 {
+		s.helper = quant.StartHelper()
+		defer s.helper.Stop()
+	}
 	defer func() {
 		s.freeFrom(0)
 		switch caught := recover().(type) {
