@@ -77,7 +77,7 @@ var questions = []string{
 }
 
 func TestReadStaysNearFullPrecision(t *testing.T) {
-	for name, limit := range map[string]float64{bert.MiniLM: 0.12, bert.Base: 0.005} {
+	for name, limit := range map[string]float64{bert.MiniLM: 0.06, bert.Base: 0.005} {
 		m := berttest.Load(t, name)
 		texts, err := m.Read(t.Context(), questions, nil)
 		if err != nil {

@@ -71,8 +71,8 @@ func (m *Model) constructVocabulary(b nn.Builder) {
 	m.vocabulary = nn.NewEmbedding(b.In("embeddings.word_embeddings"), m.Vocabulary, m.Width, 0)
 }
 
-// precision is how finely a CPU multiplies by the weights. Bytes move the states of MiniLM by up to a tenth of their
-// length, which costs no F1, but those of bert-base by twice as much.
+// precision is how finely a CPU multiplies by the weights. Bytes move the states of MiniLM by 3% of their length.
+// The errors add up with depth, and no larger encoder's F1 has been measured with them.
 func (m *Model) precision() torch.Precision {
 	if m.Width <= 384 && m.Layers <= 6 {
 		return torch.Byte

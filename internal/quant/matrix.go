@@ -14,61 +14,75 @@ const (
 	run   = 16 // inputs that it takes in one step
 )
 
-// A step adds eight products of bytes in each 16-bit lane. That cannot overflow while their positive weights add up to
-// 128 at most, and so do the negative ones. Rounding them adds up to 4.
-const laneWeight = 124
+const (
+	// A step adds eight products of bytes in each 16-bit lane. That cannot overflow while their positive weights add up
+	// to 128 at most, and so do the negative ones. Rounding them adds up to 4.
+	laneWeight = 124
+	// Each lane's sum is then multiplied by a scale of its own, and added in 32 bits, which hold those of maxInputs.
+	maxScale, maxInputs = 64, 8192
+)
 
 // Matrix is the weights of a linear map, in the kernel's layout. It is safe for concurrent use.
 type Matrix struct {
 	in, out int
-	weights []int8    // [out/panel, in/4, panel, 4]
-	damping []float32 // the factor of each input
+	blocks  []block   // [out/panel, in/run]
 	terms   []terms   // for each panel
+	damping []float32 // the factor of each input
 }
 
-// terms turn a panel's sums of bytes into its outputs.
+// block is a panel's weights for one run. Each output has two lanes, which take the inputs by pairs, in turn.
+type block struct {
+	weights [run / 4][panel][4]int8
+	scales  [panel][2]int16
+}
+
+// terms turn a panel's sums of whole numbers into its outputs.
 type terms struct {
-	step [panel]float32 // what a weight of 1 stands for
-	sum  [panel]float32 // of the output's weights
+	step [panel]float32 // what a scaled weight of 1 stands for
+	sum  [panel]float32 // of the output's scaled weights
 }
 
 // Fits reports whether Pack takes a matrix of this shape.
-func Fits(out, in int) bool { return out%panel == 0 && in%run == 0 }
+func Fits(out, in int) bool { return out%panel == 0 && in%run == 0 && in <= maxInputs }
 
 // Pack rounds weights, which are [out, in]. The typical rows of input show which inputs are to be damped.
 func Pack(weights []float32, in int, typical []float32) *Matrix {
-	out := len(weights) / in
-	m := &Matrix{in, out, make([]int8, out*in), damping(typical, in), make([]terms, out/panel)}
-	row := make([]float32, in)
+	out, runs := len(weights)/in, in/run
+	m := &Matrix{in, out, make([]block, out/panel*runs), make([]terms, out/panel), damping(typical, in)}
+	row, loads := make([]float32, in), make([]float32, 2*runs)
 	for o := range out {
 		for i := range row {
 			row[i] = weights[o*in+i] / m.damping[i]
 		}
-		step, sum := heaviestLane(row)/laneWeight+1e-20, 0
-		packed := m.weights[o/panel*panel*in+o%panel*4:]
-		for i, w := range row {
-			whole := int(w/step+128.5) - 128
-			packed[i/4*panel*4+i%4] = int8(whole)
-			sum += whole
+		for lane := range loads {
+			loads[lane] = load(row[lane/2*run+lane%2*2:])
 		}
-		t := &m.terms[o/panel]
-		t.step[o%panel], t.sum[o%panel] = step, float32(sum)
+		step, sum := slices.Max(loads)/(laneWeight*maxScale)+1e-20, 0
+		for lane, load := range loads {
+			b, scale := &m.blocks[o/panel*runs+lane/2], min(int(load/step/laneWeight)+1, maxScale)
+			b.scales[o%panel][lane%2] = int16(scale)
+			perUnit, first := 1/(step*float32(scale)), lane%2*2
+			for _, i := range laneInputs {
+				whole := int(row[lane/2*run+first+i]*perUnit+128.5) - 128
+				b.weights[i/4][o%panel][first+i%4] = int8(whole)
+				sum += whole * scale
+			}
+		}
+		m.terms[o/panel].step[o%panel], m.terms[o/panel].sum[o%panel] = step, float32(sum)
 	}
 	return m
 }
 
-// heaviestLane returns the most that the weights of one sign add up to in a lane. The two lanes of a run take its
-// inputs by pairs, in turn.
-func heaviestLane(row []float32) (most float32) {
-	for weights := range slices.Chunk(row, run) {
-		var sum, size [2]float64
-		for i, w := range weights {
-			sum[i/2%2] += float64(w)
-			size[i/2%2] += math.Abs(float64(w))
-		}
-		most = max(most, float32(max(size[0]+math.Abs(sum[0]), size[1]+math.Abs(sum[1]))/2))
+// laneInputs are the places of a lane's inputs, from its first.
+var laneInputs = [...]int{0, 1, 4, 5, 8, 9, 12, 13}
+
+// load returns the most that a lane's weights of one sign add up to.
+func load(weights []float32) float32 {
+	var sum, size float64
+	for _, i := range laneInputs {
+		sum, size = sum+float64(weights[i]), size+math.Abs(float64(weights[i]))
 	}
-	return most
+	return float32(size+math.Abs(sum)) / 2
 }
 
 // damping moves half of the excess of the largest inputs into the weights, as SmoothQuant does. A few columns of a

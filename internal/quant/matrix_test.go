@@ -40,7 +40,7 @@ func needAVX2(t *testing.T) {
 func TestAProductIsOffOnlyByItsRounding(t *testing.T) {
 	needAVX2(t)
 	rapid.Check(t, func(t *rapid.T) {
-		rows, in, out := rapid.IntRange(1, 9).Draw(t, "rows"), run*rapid.IntRange(1, 40).Draw(t, "in"), panel*rapid.IntRange(1, 3).Draw(t, "out")
+		rows, in, out := rapid.IntRange(1, 9).Draw(t, "rows"), run*rapid.SampledFrom([]int{1, 2, 7, 24, 96, maxInputs / run}).Draw(t, "in"), panel*rapid.IntRange(1, 3).Draw(t, "out")
 		x, weights, bias := draw(t, "x", rows*in), draw(t, "weights", out*in), draw(t, "bias", out)
 		m, y := Pack(weights, in, draw(t, "typical", 2*in)), make([]float32, rows*out)
 		if !m.Multiply(y, x, bias, nil) {
@@ -53,10 +53,11 @@ func TestAProductIsOffOnlyByItsRounding(t *testing.T) {
 			}
 			for o := range out {
 				// Each factor is off by half of its step at most.
-				offX, offW := (greatest-least)/255/2, float64(m.terms[o/panel].step[o%panel])/2
+				offX, step := (greatest-least)/255/2, float64(m.terms[o/panel].step[o%panel])
 				want, limit := float64(bias[o]), 1e-6+1e-6*math.Abs(float64(bias[o]))
 				for i, damping := range m.damping {
 					a, w := float64(x[r*in+i]*damping), float64(weights[o*in+i]/damping)
+					offW := step * float64(m.blocks[o/panel*in/run+i/run].scales[o%panel][i/2%2]) / 2
 					want += a * w
 					limit += 1.01 * (math.Abs(a)*offW + math.Abs(w)*offX + offX*offW)
 				}

@@ -26,10 +26,10 @@ func (m *Matrix) Multiply(y, x, bias []float32, helper *Helper) bool {
 	for i := range rows {
 		round(&r.bytes[i*m.in], &r.spans[i], &x[i*m.in], &m.damping[0], m.in)
 	}
-	size := panel * m.in
+	runs := m.in / run
 	helper.share(len(m.terms), func(p, next int) {
-		ahead := &m.weights[min(max(next, 0), len(m.terms)-1)*size]
-		multiplyPanel(&y[p*panel], &bias[p*panel], m.out, &r.bytes[0], &r.spans[0], rows, m.in, &m.weights[p*size], ahead, &m.terms[p])
+		ahead := &m.blocks[min(max(next, 0), len(m.terms)-1)*runs]
+		multiplyPanel(&y[p*panel], &bias[p*panel], m.out, &r.bytes[0], &r.spans[0], rows, m.in, &m.blocks[p*runs], ahead, &m.terms[p])
 	})
 	return true
 }
@@ -39,7 +39,7 @@ func (m *Matrix) Multiply(y, x, bias []float32, helper *Helper) bool {
 //go:noescape
 func round(bytes *byte, s *span, x, damping *float32, n int)
 
-// multiplyPanel computes a panel's outputs for each row, and meanwhile fetches the weights at ahead into the cache.
+// multiplyPanel computes a panel's outputs for each row, and meanwhile fetches the blocks from ahead into the cache.
 //
 //go:noescape
-func multiplyPanel(y, bias *float32, out int, bytes *byte, spans *span, rows, in int, weights, ahead *int8, t *terms)
+func multiplyPanel(y, bias *float32, out int, bytes *byte, spans *span, rows, in int, blocks, ahead *block, t *terms)

@@ -59,14 +59,14 @@ GLOBL limits<>(SB), RODATA|NOPTR, $8
 
 // ADD adds a run's products to SUM, for the eight outputs at offset AT. Y4 to Y7 each repeat four of its inputs.
 #define ADD(AT, SUM) \
-	VPMADDUBSW (AT+0)(BX), Y4, Y8;    \
-	VPMADDUBSW (AT+128)(BX), Y5, Y9;  \
-	VPMADDUBSW (AT+256)(BX), Y6, Y10; \
-	VPMADDUBSW (AT+384)(BX), Y7, Y11; \
-	VPADDW     Y9, Y8, Y8;            \
-	VPADDW     Y11, Y10, Y10;         \
-	VPADDW     Y10, Y8, Y8;           \
-	VPMADDWD   Y12, Y8, Y8;           \
+	VPMADDUBSW (AT+0)(BX), Y4, Y8;            \
+	VPMADDUBSW (AT+128)(BX), Y5, Y9;          \
+	VPMADDUBSW (AT+256)(BX), Y6, Y10;         \
+	VPMADDUBSW (AT+384)(BX), Y7, Y11;         \
+	VPADDW     Y9, Y8, Y8;                    \
+	VPADDW     Y11, Y10, Y10;                 \
+	VPADDW     Y10, Y8, Y8;                   \
+	VPMADDWD   (block_scales+AT)(BX), Y8, Y8; \
 	VPADDD     Y8, SUM, SUM
 
 // STORE writes (SUM·Y5 + sum·Y4)·step + bias, where Y4 and Y5 are the row's span.
@@ -78,7 +78,7 @@ GLOBL limits<>(SB), RODATA|NOPTR, $8
 	VFMADD231PS (terms_step+AT)(R13), SUM, Y8; \
 	VMOVUPS     Y8, AT(DI)
 
-// func multiplyPanel(y, bias *float32, out int, bytes *byte, spans *span, rows, in int, weights, ahead *int8, t *terms)
+// func multiplyPanel(y, bias *float32, out int, bytes *byte, spans *span, rows, in int, blocks, ahead *block, t *terms)
 TEXT ·multiplyPanel(SB), NOSPLIT, $0-80
 	MOVQ y+0(FP), DI
 	MOVQ bias+8(FP), AX
@@ -87,12 +87,9 @@ TEXT ·multiplyPanel(SB), NOSPLIT, $0-80
 	MOVQ spans+32(FP), R9
 	MOVQ rows+40(FP), R10
 	MOVQ in+48(FP), R11
-	MOVQ weights+56(FP), R12
+	MOVQ blocks+56(FP), R12
 	MOVQ ahead+64(FP), DX
 	MOVQ t+72(FP), R13
-
-	VPCMPEQW Y12, Y12, Y12
-	VPSRLW   $15, Y12, Y12 // 1 in each lane
 
 row:
 	VPXOR Y0, Y0, Y0
@@ -114,7 +111,7 @@ step:
 	ADD(96, Y3)
 	ADDQ         $64, DX
 	ADDQ         $const_run, SI
-	ADDQ         $(const_run*const_panel), BX
+	ADDQ         $block__size, BX
 	SUBQ         $const_run, CX
 	JGT          step
 
