@@ -17,9 +17,6 @@ import (
 // maxOthers is how many other readings an answer offers, of those with at least the confidence minOther.
 const maxOthers, minOther = 3, 0.01
 
-// doubt is the confidence below which KARL's answer is put beside GFC's.
-const doubt = 0.5
-
 // ErrNoFallback is the error for asking GFC alone of a model that has none.
 var ErrNoFallback = errors.New("the model has no GFC: add one with karl train fallback")
 
@@ -99,11 +96,7 @@ func (t *turn) askKARL(ctx context.Context) (err error) {
 		t.failure = t.revive(ctx, t.readings)
 	}
 	t.choices = t.Model.Ranker.rank(t.contenders(t.question, t.readings))
-	threshold := t.Model.Ranker.Threshold
-	if refuses(likeliest(t.readings)) {
-		threshold = secondGuess(secondGuess(threshold)) // "Do you have a body?" is not about the graph's people
-	}
-	if best, ok := t.pick(t.choices, threshold); ok {
+	if best, ok := t.pick(t.choices, t.Model.Ranker.thresholdFor(t.readings)); ok {
 		t.chosen = best
 		t.run, err = t.graphs.execute(ctx, best.Reading)
 	}
@@ -158,12 +151,7 @@ func (t *turn) askGFC(ctx context.Context) error {
 	} else if err != nil {
 		return t.bear(err)
 	}
-	threshold := t.Model.Ranker.Threshold
-	if t.Reasoner == GFC {
-		paths = t.Model.Fallback.Alone.rank(paths)
-	} else {
-		paths, threshold = t.Model.Fallback.Ranker.rank(after(paths, t.readings, t.choices)), secondGuess(threshold)
-	}
+	paths, threshold := t.Model.rankPaths(t.Reasoner, paths, t.readings, t.choices)
 	best, ok := t.pick(paths, threshold)
 	if ok && t.run.found() && !t.wanted(best) {
 		ok = overrules(best, t.chosen) || t.outage() && alike(best.Reading, t.chosen.Reading)
@@ -186,14 +174,6 @@ func (t *turn) askGFC(ctx context.Context) error {
 		t.chosen, t.run = best, run
 	}
 	return t.bear(err)
-}
-
-// secondGuess raises a threshold, for an answer that goes against the first opinion: by default from 0.25 to 0.5.
-func secondGuess(threshold float64) float64 { return min(2*threshold, (1+threshold)/2) }
-
-// overrules reports whether GFC's answer is to be given in place of one that KARL has.
-func overrules(path, query ranked) bool {
-	return query.confidence < doubt && path.confidence > query.confidence && !alike(path.Reading, query.Reading)
 }
 
 // offerOthers lists the other readings that have answers.

@@ -5,7 +5,6 @@ import (
 	"math"
 	"regexp"
 	"slices"
-	"strings"
 
 	"karl/gfc"
 	"karl/graph"
@@ -79,17 +78,9 @@ func (s *Service) classLeftOut(q *linker.Question, r *nl2sparql.Reading) (found 
 
 // isOnlyAPath reports whether the question asks for no more than the values that the reading leads to.
 func (r ranked) isOnlyAPath(q *linker.Question) bool {
-	rest, labels := graph.Fold(nl2sparql.Outside(q, r.Actions)), ""
-	for _, a := range r.Actions {
-		if a.Item != nil {
-			labels += " " + graph.Fold(a.Item.Label)
-		}
-	}
-	unsaid := func(words *regexp.Regexp) bool {
-		return slices.ContainsFunc(words.FindAllString(rest, -1), func(word string) bool { return !strings.Contains(labels, word) })
-	}
-	last := r.chains[0].Links[len(r.chains[0].Links)-1]
-	if unsaid(asksToCount) && (last.Inverse || last.Values != graph.Numbers) || unsaid(asksToOrder) && r.Set.Size > 1 {
+	rest, last := graph.Fold(nl2sparql.Outside(q, r.Actions)), r.chains[0].Links[len(r.chains[0].Links)-1]
+	if leavesUnsaid(r.Reading, asksToCount, rest) && (last.Inverse || last.Values != graph.Numbers) ||
+		leavesUnsaid(r.Reading, asksToOrder, rest) && r.Set.Size > 1 {
 		return false
 	}
 	return !slices.ContainsFunc(cues, func(c cue) bool { return r.features[c.name] > 0 })
@@ -100,9 +91,7 @@ func (f features) describeChains(q *linker.Question, chains []*gfc.Chain) {
 	f.flag("two_names", len(chains) > 1)
 	for _, c := range chains {
 		f.flag("inexact_name", c.Topic.Match != graph.Exact)
-		f.flag("qualified", slices.ContainsFunc(graph.Stems(c.Topic.Qualifier()), func(stem string) bool {
-			return slices.Contains(graph.Stems(q.Raw), stem)
-		}))
+		f.flag("qualified", c.Topic.QualifiedBy(q.Raw))
 		ahead := 0.0
 		for _, rival := range q.Candidates[:q.Find(c.Topic.Term)] {
 			if rival.Overlaps(c.Topic.Span) {

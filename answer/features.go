@@ -111,14 +111,11 @@ func (f features) describeNames(q *linker.Question, r *nl2sparql.Reading) {
 // describeWords says how well the reading's relations, classes and operators fit the rest of the question.
 func (f features) describeWords(q *linker.Question, r *nl2sparql.Reading) {
 	rest, values := nl2sparql.Outside(q, r.Actions), graph.Entities
-	stems, said := graph.Stems(rest), map[string]bool{}
+	stems := graph.Stems(rest)
 	var ops []nl2sparql.Op
 	for _, a := range r.Actions {
 		if ops = append(ops, a.Op); a.Item == nil {
 			continue
-		}
-		for _, stem := range a.Item.Stems {
-			said[stem] = true
 		}
 		if covered := float64(a.Item.Covered(stems)); a.Op == nl2sparql.Class {
 			f["class_unsaid"] += 1 - covered
@@ -134,16 +131,11 @@ func (f features) describeWords(q *linker.Question, r *nl2sparql.Reading) {
 			}
 		}
 	}
-	unsaid := func(word string) bool {
-		return !slices.ContainsFunc(graph.Stems(word), func(stem string) bool { return said[stem] })
-	}
 	f["words_unread"] = min(float64(len(nl2sparql.Unsaid(stems, r.Actions)))/2, 3)
-	f.flag("dropped_capital", slices.ContainsFunc(capitalised.FindAllString(rest, -1), func(word string) bool {
-		return unsaid(word) && lowerCaseWord.MatchString(rest)
-	}))
+	f.flag("dropped_capital", leavesUnsaid(r, capitalised, rest) && lowerCaseWord.MatchString(rest))
 	rest = questionTag.ReplaceAllString(graph.Fold(rest), "")
 	for _, cue := range cues {
-		f.flag(cue.name, slices.ContainsFunc(cue.words.FindAllString(rest, -1), unsaid) &&
+		f.flag(cue.name, leavesUnsaid(r, cue.words, rest) &&
 			!slices.ContainsFunc(ops, func(op nl2sparql.Op) bool { return slices.Contains(cue.ops, op) }))
 	}
 	if r.End() == nl2sparql.Select {
@@ -151,6 +143,14 @@ func (f features) describeWords(q *linker.Question, r *nl2sparql.Reading) {
 			asksForNumber.MatchString(rest) && (values == graph.Entities || values == graph.Dates) ||
 			asksForEntity.MatchString(rest) && (values == graph.Dates || values == graph.Numbers))
 	}
+}
+
+// leavesUnsaid reports whether a text has some of the given words, and no label of the reading accounts for them.
+func leavesUnsaid(r *nl2sparql.Reading, words *regexp.Regexp, text string) bool {
+	return slices.ContainsFunc(words.FindAllString(text, -1), func(found string) bool {
+		stems := graph.Stems(found)
+		return len(nl2sparql.Unsaid(stems, r.Actions)) == len(stems)
+	})
 }
 
 // describeClass says whether the reading's values are of the class that a question asks for, as "Which rivers" does.

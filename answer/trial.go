@@ -4,12 +4,12 @@ import (
 	"context"
 	"errors"
 	"slices"
-	"strings"
 
 	"karl/dataset"
 	"karl/graph"
 	"karl/nl2sparql"
 	"karl/query"
+	"karl/schema"
 )
 
 // Trial is a question's readings, each with the score of its answer. A ranker is fitted to trials.
@@ -83,13 +83,13 @@ func (s *Service) TryLacking(ctx context.Context, question dataset.Question) (Tr
 	if question.Query != nil {
 		for p := range question.Query.Where.AllPatterns() {
 			if p.P.Value != query.Type {
-				without.relation = plainName(p.P.Value)
+				without.relation = schema.TwinName(p.P.Value)
 			}
 		}
 	}
 	t, err := (&Service{Model: s.Model, Catalog: s.Catalog, graphs: s.graphs, guide: without, reasoner: s.reasoner}).Try(ctx, question)
 	t.paths = slices.DeleteFunc(t.paths, func(r ranked) bool {
-		return slices.ContainsFunc(r.Actions, func(a nl2sparql.Action) bool { return a.Item != nil && plainName(a.Item.IRI) == without.relation })
+		return slices.ContainsFunc(r.Actions, func(a nl2sparql.Action) bool { return a.Item != nil && schema.TwinName(a.Item.IRI) == without.relation })
 	})
 	return t, err
 }
@@ -104,53 +104,23 @@ func (g lacking) Relations(ctx context.Context, probes []graph.Probe) ([]graph.P
 	profiles, err := g.Graph.Relations(ctx, probes)
 	profiles = slices.Clone(profiles)
 	for i, p := range profiles {
-		profiles[i].Edges = slices.DeleteFunc(slices.Clone(p.Edges), func(e graph.Edge) bool { return plainName(e.Relation) == g.relation })
+		profiles[i].Edges = slices.DeleteFunc(slices.Clone(p.Edges), func(e graph.Edge) bool { return schema.TwinName(e.Relation) == g.relation })
 	}
 	return profiles, err
 }
 
-// plainName gives twin relations in DBpedia's two namespaces one name.
-func plainName(iri string) string {
-	if name, ok := strings.CutPrefix(iri, query.DBP); ok {
-		iri = query.DBO + name
-	}
-	if strings.HasPrefix(iri, query.DBO) {
-		return strings.TrimSuffix(strings.ToLower(iri), "s")
-	}
-	return iri
-}
-
 // gist returns a query without its types, and with twin relations as one.
 func gist(q *query.Query) *query.Query {
+	relations := map[query.Term]bool{}
+	for p := range q.Where.AllPatterns() {
+		relations[p.P] = p.P.Kind == query.KindIRI && p.P.Value != query.Type
+	}
 	q = q.Map(func(t query.Term) query.Term {
-		t.Value = plainName(t.Value)
+		if relations[t] {
+			t.Value = schema.TwinName(t.Value)
+		}
 		return t
 	})
 	q.Where.Patterns = slices.DeleteFunc(q.Where.Patterns, func(p query.Pattern) bool { return p.P.Value == query.Type })
 	return q
-}
-
-// Outcome returns the confidence of the answer that a ranker picks, and that answer's F1.
-func (t Trial) Outcome(k Ranker) (confidence, f1 float64) {
-	if best := k.rank(t.readings); len(best) > 0 {
-		return best[0].confidence, t.scores[best[0].Query]
-	}
-	return 0, 0
-}
-
-// OutcomeOfBoth is Outcome where GFC is asked after KARL.
-func (t Trial) OutcomeOfBoth(k Ranker, fallback *Fallback) (confidence, f1 float64) {
-	choices := k.rank(t.readings)
-	paths := fallback.Ranker.rank(after(t.paths, t.decoded, choices))
-	if len(paths) > 0 && paths[0].confidence >= secondGuess(k.Threshold) &&
-		(len(choices) == 0 || choices[0].confidence < k.Threshold || overrules(paths[0], choices[0])) {
-		return paths[0].confidence, t.scores[paths[0].Query]
-	}
-	return t.Outcome(k)
-}
-
-// OutcomeOfGFC is Outcome for GFC alone.
-func (t Trial) OutcomeOfGFC(fallback *Fallback) (confidence, f1 float64) {
-	t.readings = t.paths
-	return t.Outcome(fallback.Alone)
 }

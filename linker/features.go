@@ -35,13 +35,10 @@ func (q *Question) Features(i int) []float32 {
 		}
 	}
 	mention := c.In(q.Text)
-	qualifier := graph.Stems(c.Qualifier())
-	context := graph.Stems(q.Raw[:c.Start] + " " + q.Raw[c.End:])
 	features = append(features, nn.Flags(
 		c.Match == graph.Exact, c.Match == graph.Alias, c.Match == graph.Shortened, c.Match == graph.Partial,
 		c.Match == graph.Misspelt, c.Term.Kind == query.KindLiteral, mention == c.Name, exactRival, lead == 0,
-		len(qualifier) > 0, slices.ContainsFunc(qualifier, func(stem string) bool { return slices.Contains(context, stem) }),
-		c.Likeness.Closes,
+		len(graph.Stems(c.Qualifier())) > 0, c.QualifiedBy(q.Raw[:c.Start]+" "+q.Raw[c.End:]), c.Likeness.Closes,
 	)...)
 	features = append(features,
 		4*(c.Likeness.Letters-1), 2*(c.Likeness.OfMention-1), 2*(c.Likeness.OfName-1), float32(4*closer),
@@ -58,6 +55,11 @@ func (c Candidate) Qualifier() string {
 	}
 	_, qualifier, _ := strings.Cut(c.Label, ", ")
 	return qualifier
+}
+
+// QualifiedBy reports whether a text has a word of the entity's qualifier.
+func (c Candidate) QualifiedBy(text string) bool {
+	return slices.ContainsFunc(graph.Stems(c.Qualifier()), func(stem string) bool { return slices.Contains(graph.Stems(text), stem) })
 }
 
 // Marks says for each token how likely it is to be in a name, and in one that was found, and whether it is in a

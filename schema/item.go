@@ -58,10 +58,13 @@ func (item *Item) Traits() []float32 { return item.key[len(item.key)-Traits:] }
 func (item *Item) Similarity(other *Item) float32 { return dot(item.Meaning(), other.Meaning()) }
 
 // Twins reports whether two items have the same name, as dbo:director and dbp:directors do.
-func (item *Item) Twins(other *Item) bool { return item == other || item.name() == other.name() }
+func (item *Item) Twins(other *Item) bool {
+	return item == other || TwinName(item.Known) == TwinName(other.Known)
+}
 
-func (item *Item) name() string {
-	return strings.TrimSuffix(strings.ToLower(item.Known[strings.LastIndexAny(item.Known, "/#:")+1:]), "s")
+// TwinName returns the name that an IRI shares with its twins.
+func TwinName(iri string) string {
+	return strings.TrimSuffix(strings.ToLower(iri[strings.LastIndexAny(iri, "/#:")+1:]), "s")
 }
 
 // Covered returns the share of the label's stems that are among the given ones.

@@ -56,38 +56,35 @@ func Confidence(ctx context.Context, model *answer.Model, o Options) error {
 		return err
 	}
 	model.Ranker, model.Fallback = rankers[folds].Ranker, rankers[folds].Fallback
-	r.logCrossFit("KARL", dev, func(t answer.Trial, fold int) (float64, float64) { return t.Outcome(rankers[fold].Ranker) })
+	r.logCrossFit("KARL", answer.KARL, dev, rankers[:])
 	if model.Fallback != nil {
-		r.logCrossFit("GFC", dev, func(t answer.Trial, fold int) (float64, float64) { return t.OutcomeOfGFC(rankers[fold].Fallback) })
-		r.logCrossFit("both", dev, func(t answer.Trial, fold int) (float64, float64) {
-			return t.OutcomeOfBoth(rankers[fold].Ranker, rankers[fold].Fallback)
-		})
+		r.logCrossFit("GFC", answer.GFC, dev, rankers[:])
+		r.logCrossFit("both", "", dev, rankers[:])
 	}
 	return save(model, service.Catalog, o.Out)
 }
 
 // logCrossFit scores each dev question with the ranker that was fitted without it.
-func (r *run) logCrossFit(reasoner string, dev []answer.Trial, outcome func(t answer.Trial, fold int) (confidence, f1 float64)) {
+func (r *run) logCrossFit(name string, reasoner answer.Source, dev []answer.Trial, rankers []answer.Header) {
 	var guesses []answer.Guess
 	var f1, abstained, unanswerable float64
 	for i, trial := range dev {
-		confidence, score := outcome(trial, i%folds)
-		answers := confidence >= r.model.Ranker.Threshold
+		best, answers := trial.Outcome(rankers[i%folds], reasoner)
 		if trial.Answerable {
-			guesses = append(guesses, answer.Guess{Confidence: confidence, F1: score})
+			guesses = append(guesses, best)
 		} else {
 			unanswerable++
 		}
 		if trial.Answerable && answers {
-			f1 += score
+			f1 += best.F1
 		} else if !trial.Answerable && !answers {
 			abstained++
 		}
 	}
 	c := answer.Calibrate(guesses)
 	r.logf("%s, cross-fitted on %d answerable dev questions: Macro F1 %.3f, right in the confident half %.3f, calibration error %.3f",
-		reasoner, len(guesses), f1/float64(max(len(guesses), 1)), c.ConfidentHalf, c.Error)
-	r.logf("%s, cross-fitted on %.0f that the graph cannot answer: abstains on %.3f", reasoner, unanswerable, abstained/max(unanswerable, 1))
+		name, len(guesses), f1/float64(max(len(guesses), 1)), c.ConfidentHalf, c.Error)
+	r.logf("%s, cross-fitted on %.0f that the graph cannot answer: abstains on %.3f", name, unanswerable, abstained/max(unanswerable, 1))
 }
 
 type attempt func(context.Context, dataset.Question) (answer.Trial, error)

@@ -149,6 +149,18 @@ func (r *run) synthesise(ctx context.Context, name string, triples []byte, o syn
 	return c, err
 }
 
+// catalogue embeds the schema of each graph.
+func (r *run) catalogue(ctx context.Context) error {
+	for _, c := range r.corpora {
+		catalog, err := schema.NewCatalog(ctx, c.graph, r.model.Labels, r.model.Translator.Relations)
+		if err != nil {
+			return err
+		}
+		c.catalog = catalog
+	}
+	return nil
+}
+
 func (r *run) lessons() (all []*lesson) {
 	for _, c := range r.corpora {
 		all = append(all, c.lessons...)

@@ -2,49 +2,27 @@ package train
 
 import (
 	"context"
-	"errors"
-	"os"
+	"fmt"
 	"slices"
-	"sync/atomic"
 	"time"
 
 	"karl/gfc"
 	"karl/internal/nn"
 	"karl/internal/torch"
 	"karl/query"
-	"karl/schema"
 )
 
 // Fallback trains the GFC of o.From, or a new one where that has none or anew is set, and writes the model.
 func Fallback(ctx context.Context, o Options, anew bool) error {
 	r := &run{Options: o, model: o.From, start: time.Now()}
-	if err := os.MkdirAll(o.Work, 0o755); err != nil {
-		return err
-	}
-	defer func() {
-		for _, c := range r.corpora {
-			c.close()
-		}
-	}()
 	if anew || r.model.GFC == nil {
 		if err := r.model.AddGFC(gfc.DefaultConfig(), o.Seed); err != nil {
 			return err
 		}
 	}
-	teach := func(ctx context.Context) error {
-		r.noteTrained()
-		return r.trainFallback(ctx, r.Epochs, r.Rate)
-	}
-	for _, stage := range []func(context.Context) error{r.gather, r.favourPaths, r.read, r.findNames, r.tag, teach, r.write} {
-		if err := stage(ctx); err != nil {
-			return err
-		}
-	}
-	if len(o.Dev) == 0 {
-		r.logf("no dev questions were given, so the confidence is not calibrated")
-		return nil
-	}
-	return Confidence(ctx, r.model, o)
+	write := func(context.Context) error { return save(r.model, r.corpora[0].catalog, r.Out) }
+	return r.perform(ctx, r.gather, r.favourPaths, r.read, r.findNames, r.tag, r.noteTrained, r.catalogue, r.trainFallback,
+		write, r.fitConfidence)
 }
 
 // favourPaths drops every second written question that GFC only has to learn to decline.
@@ -63,32 +41,20 @@ func (r *run) favourPaths(context.Context) error {
 	return nil
 }
 
-// write saves the model with the labels of the main graph.
-func (r *run) write(ctx context.Context) error {
-	catalog, err := schema.NewCatalog(ctx, r.Graph, r.model.Labels, r.model.Translator.Relations)
-	if err != nil {
-		return err
-	}
-	defer catalog.Close()
-	return save(r.model, catalog, r.Out)
-}
-
 // walks is a lesson as GFC learns it: from each of its names, on its graph.
 type walks struct {
 	reasoner *gfc.Reasoner
 	examples []*gfc.Example
 }
 
-// trainFallback trains the model's GFC on the lessons, whose names have been found and tagged.
-func (r *run) trainFallback(ctx context.Context, epochs int, rate float64) error {
+// trainFallback trains the model's GFC, if it has one, on the lessons, whose names have been found and tagged.
+func (r *run) trainFallback(ctx context.Context) error {
+	if r.model.GFC == nil {
+		return nil
+	}
 	taught, groups := map[*lesson]walks{}, make([][]*lesson, len(r.corpora))
 	for n, c := range r.corpora {
-		catalog, err := schema.NewCatalog(ctx, c.graph, r.model.Labels, r.model.Translator.Relations)
-		if err != nil {
-			return err
-		}
-		defer catalog.Close()
-		reasoner, err := r.model.GFC.On(ctx, c.graph, catalog)
+		reasoner, err := r.model.GFC.On(ctx, c.graph, c.catalog)
 		if err != nil {
 			return err
 		}
@@ -110,9 +76,8 @@ func (r *run) trainFallback(ctx context.Context, epochs int, rate float64) error
 
 	// A step that has begun is finished, so that the checkpoint after an interruption is exact.
 	steady := context.WithoutCancel(ctx)
-	var failure atomic.Pointer[error]
 	return r.train(ctx, loop{
-		name: "fallback", params: r.model.GFCParams, rate: rate, epochs: epochs, groups: groups,
+		name: "fallback", params: r.model.GFCParams, rate: r.Rate, epochs: r.Epochs, groups: groups,
 		loss: func(s *torch.Scope, batch []*lesson, noise *nn.Noise) torch.Tensor {
 			examples, weights := make([]*gfc.Example, len(batch)), make([]float64, len(batch))
 			for i, l := range batch {
@@ -120,15 +85,9 @@ func (r *run) trainFallback(ctx context.Context, epochs int, rate float64) error
 			}
 			loss, err := taught[batch[0]].reasoner.Loss(steady, s, examples, weights, noise)
 			if err != nil {
-				failure.Store(&err)
+				s.Fail(fmt.Errorf("a walk failed: %w", err))
 			}
 			return loss
-		},
-		after: func(int) error {
-			if err := failure.Load(); err != nil {
-				return errors.Join(errors.New("a walk failed"), *err)
-			}
-			return nil
 		},
 	})
 }

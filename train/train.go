@@ -60,58 +60,69 @@ type run struct {
 	answerable []dataset.Question // of Dev
 }
 
+// stage is a step of a training.
+type stage func(context.Context) error
+
 // KARL trains the linker's tagger, the translator and the ranker, and writes the model.
 func KARL(ctx context.Context, o Options) error {
 	r := &run{Options: o, model: o.From, start: time.Now()}
-	if err := os.MkdirAll(o.Work, 0o755); err != nil {
-		return err
-	}
+	return r.perform(ctx, r.gather, r.shape, r.noteTrained, r.read, r.findNames, r.trainTagger, r.tag, r.catalogue, r.teach,
+		r.trainTranslator, r.fitConfidence)
+}
+
+// perform goes through stages, and then closes the corpora.
+func (r *run) perform(ctx context.Context, stages ...stage) error {
 	defer func() {
 		for _, c := range r.corpora {
 			c.close()
 		}
 	}()
-	if err := r.gather(ctx); err != nil {
-		return err
+	err := os.MkdirAll(r.Work, 0o755)
+	for i := 0; err == nil && i < len(stages); i++ {
+		err = stages[i](ctx)
 	}
-	if r.model == nil {
-		config, err := r.familiarConfig(ctx)
-		if err != nil {
-			return err
-		}
-		if r.model, err = answer.NewModel(o.Encoder, config, o.Seed); err != nil {
-			return err
-		}
+	return err
+}
+
+// shape makes a model, unless there is one to train further.
+func (r *run) shape(ctx context.Context) error {
+	if r.model != nil {
+		return nil
 	}
-	r.noteTrained()
-	for _, stage := range []func(context.Context) error{r.read, r.findNames, r.trainTagger, r.tag, r.teach, r.trainTranslator} {
-		if err := stage(ctx); err != nil {
-			return err
-		}
+	config, err := r.familiarConfig(ctx)
+	if err == nil {
+		r.model, err = answer.NewModel(r.Encoder, config, r.Seed)
 	}
-	if len(o.Dev) == 0 {
+	return err
+}
+
+// fitConfidence fits the rankers of the model that was written, which may be an earlier epoch's.
+func (r *run) fitConfidence(ctx context.Context) error {
+	if len(r.Dev) == 0 {
 		r.logf("no dev questions were given, so the confidence is not calibrated")
 		return nil
 	}
-	data, err := os.ReadFile(o.Out)
+	data, err := os.ReadFile(r.Out)
 	if err != nil {
 		return err
 	}
-	best, err := r.model.Reload(data)
+	written, err := r.model.Reload(data)
 	if err != nil {
 		return err
 	}
-	return Confidence(ctx, best, o)
+	defer written.Free()
+	return Confidence(ctx, written, r.Options)
 }
 
 // noteTrained adds the lessons that people wrote to those that the model says it was trained on.
-func (r *run) noteTrained() {
+func (r *run) noteTrained(context.Context) error {
 	for _, l := range r.lessons() {
 		if l.fromFile {
 			r.model.Trained = append(r.model.Trained, answer.Fingerprint(l.Text))
 		}
 	}
 	r.model.Trained = slices.Compact(slices.Sorted(slices.Values(r.model.Trained)))
+	return nil
 }
 
 // save writes a model, with the labels of a catalog.

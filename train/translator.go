@@ -12,20 +12,14 @@ import (
 	"karl/internal/torch"
 	"karl/linker"
 	"karl/nl2sparql"
-	"karl/schema"
 )
 
 // teach links each lesson as a user's question would be, and turns it into an example.
 func (r *run) teach(ctx context.Context) error {
 	var missed, total int
 	for n, c := range r.corpora {
-		catalog, err := schema.NewCatalog(ctx, c.graph, r.model.Labels, r.model.Translator.Relations)
-		if err != nil {
-			return err
-		}
-		c.catalog = catalog
-		teacher, injected := &nl2sparql.Teacher{Graph: c.graph, Catalog: catalog}, make([]bool, len(c.lessons))
-		err = r.each(ctx, "linking", len(c.lessons), func(i int) (err error) {
+		teacher, injected := &nl2sparql.Teacher{Graph: c.graph, Catalog: c.catalog}, make([]bool, len(c.lessons))
+		err := r.each(ctx, "linking", len(c.lessons), func(i int) (err error) {
 			l := c.lessons[i]
 			lesson := nl2sparql.Lesson{Gold: l.Query, Refusal: nl2sparql.OffTopic, Patch: l.fromFile}
 			if l.Kind == dataset.KindForeign {
@@ -173,7 +167,8 @@ func (r *run) devF1(ctx context.Context, service *answer.Service) (float64, erro
 	scores := make([]float64, n)
 	err := r.each(ctx, "dev questions", n, func(i int) error {
 		trial, err := service.Try(ctx, r.answerable[i*len(r.answerable)/n])
-		_, scores[i] = trial.Outcome(answer.PriorRanker())
+		best, _ := trial.Outcome(answer.Header{Ranker: answer.PriorRanker()}, answer.KARL)
+		scores[i] = best.F1
 		return err
 	})
 	f1 := 0.0

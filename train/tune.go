@@ -47,31 +47,17 @@ const missedCopies, missedSwaps, missedUses, maxRepeats = 4, 4, 1200, 4
 func Tune(ctx context.Context, model *answer.Model, t Tuning) (untaught []string, err error) {
 	r := t.run(model)
 	r.id, r.corpora = strconv.FormatUint(t.Seed, 16), []*corpus{{graph: t.Graph}}
-	defer r.corpora[0].close()
 	lessons, err := t.gather(ctx, r.corpora[0])
 	if err != nil {
 		return nil, err
 	}
-	r.noteTrained()
-	stages := []func(context.Context) error{
-		r.read, r.findNames,
-		func(ctx context.Context) error { return r.train(ctx, r.taggerLoop(1, tuneRate)) },
-		r.tag,
-		func(ctx context.Context) error {
-			if model.GFC == nil {
-				return nil
-			}
-			return r.trainFallback(ctx, 1, tuneRate)
-		},
-		r.teach,
-		func(ctx context.Context) error {
-			return r.train(ctx, r.translatorLoop(func(l *lesson) float64 { return l.weight }))
-		},
+	tagger := func(ctx context.Context) error { return r.train(ctx, r.taggerLoop(1, tuneRate)) }
+	translator := func(ctx context.Context) error {
+		return r.train(ctx, r.translatorLoop(func(l *lesson) float64 { return l.weight }))
 	}
-	for _, stage := range stages {
-		if err := stage(ctx); err != nil {
-			return nil, err
-		}
+	err = r.perform(ctx, r.noteTrained, r.read, r.findNames, tagger, r.tag, r.catalogue, r.trainFallback, r.teach, translator)
+	if err != nil {
+		return nil, err
 	}
 	for text, l := range lessons {
 		if l.example == nil {

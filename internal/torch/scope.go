@@ -58,6 +58,8 @@ func Run(mode Mode, f func(*Scope)) (err error) {
 		case nil:
 		case failure:
 			err = caught
+		case exit:
+			err = caught.err
 		default:
 			panic(caught)
 		}
@@ -65,6 +67,11 @@ func Run(mode Mode, f func(*Scope)) (err error) {
 	f(s)
 	return nil
 }
+
+// Fail leaves the scope at once, and makes Run return err.
+func (s *Scope) Fail(err error) { panic(exit{err}) }
+
+type exit struct{ err error }
 
 // Use brings a kept tensor into the scope, so that it can start an expression.
 func (s *Scope) Use(t Tensor) Tensor { return Tensor{t.c, s, t.packed} }
