@@ -2,7 +2,7 @@ package quant
 
 import "sync/atomic"
 
-// Helper is a second core that takes part in products. It stays awake between them, since waking takes about as long
+// Helper is a second core that takes part in packing and in products. It stays awake between them, since waking takes about as long
 // as one. It serves one caller at a time, who does all the work that it is too late for.
 type Helper struct {
 	job     atomic.Pointer[job]

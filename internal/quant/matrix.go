@@ -45,36 +45,44 @@ type terms struct {
 // Fits reports whether Pack takes a matrix of this shape.
 func Fits(out, in int) bool { return out%panel == 0 && in%run == 0 && in <= maxInputs }
 
-// Pack rounds weights, which are [out, in]. The typical rows of input show which inputs are to be damped.
-func Pack(weights []float32, in int, typical []float32) *Matrix {
-	out, runs := len(weights)/in, in/run
-	m := &Matrix{in, out, make([]block, out/panel*runs), make([]terms, out/panel), damping(typical, in)}
-	row, loads := make([]float32, in), make([]float32, 2*runs)
-	for o := range out {
-		for i := range row {
-			row[i] = weights[o*in+i] / m.damping[i]
-		}
-		for lane := range loads {
-			loads[lane] = load(row[lane/2*run+lane%2*2:])
-		}
-		step, sum := slices.Max(loads)/(laneWeight*maxScale)+1e-20, 0
-		for lane, load := range loads {
-			b, scale := &m.blocks[o/panel*runs+lane/2], min(int(load/step/laneWeight)+1, maxScale)
-			b.scales[o%panel][lane%2] = int16(scale)
-			perUnit, first := 1/(step*float32(scale)), lane%2*2
-			for _, i := range laneInputs {
-				whole := int(row[lane/2*run+first+i]*perUnit+128.5) - 128
-				b.weights[i/4][o%panel][first+i%4] = int8(whole)
-				sum += whole * scale
+// Pack rounds weights, which are [out, in]. The typical rows of input show which inputs are to be damped. The helper
+// may be nil.
+func Pack(weights []float32, in int, typical []float32, helper *Helper) *Matrix {
+	out := len(weights) / in
+	m := &Matrix{in, out, make([]block, out/panel*in/run), make([]terms, out/panel), damping(typical, in)}
+	helper.share(len(m.terms), func(p, _ int) {
+		row, loads := make([]float32, in), make([]float32, 2*in/run)
+		for o := range panel {
+			for i, w := range weights[(p*panel+o)*in:][:in] {
+				row[i] = w / m.damping[i]
 			}
+			for lane := range loads {
+				loads[lane] = load(row[lane/2*run+lane%2*2:])
+			}
+			m.terms[p].step[o], m.terms[p].sum[o] = packOutput(m.blocks[p*in/run:], o, row, loads)
 		}
-		m.terms[o/panel].step[o%panel], m.terms[o/panel].sum[o%panel] = step, float32(sum)
-	}
+	})
 	return m
 }
 
+// packOutput rounds the weights of a panel's output o into its blocks, given the load of each lane.
+func packOutput(blocks []block, o int, weights, loads []float32) (step, sum float32) {
+	step, total := slices.Max(loads)/(laneWeight*maxScale)+1e-20, 0
+	for lane, load := range loads {
+		b, scale := &blocks[lane/2], min(int(load/step/laneWeight)+1, maxScale)
+		b.scales[o][lane%2] = int16(scale)
+		perUnit, first := 1/(step*float32(scale)), lane%2*2
+		for _, i := range laneInputs {
+			whole := int(weights[lane/2*run+first+int(i)]*perUnit+128.5) - 128
+			b.weights[i/4][o][first+int(i%4)] = int8(whole)
+			total += whole * scale
+		}
+	}
+	return step, float32(total)
+}
+
 // laneInputs are the places of a lane's inputs, from its first.
-var laneInputs = [...]int{0, 1, 4, 5, 8, 9, 12, 13}
+var laneInputs = [...]uint8{0, 1, 4, 5, 8, 9, 12, 13}
 
 // load returns the most that a lane's weights of one sign add up to.
 func load(weights []float32) float32 {

@@ -42,7 +42,7 @@ func TestAProductIsOffOnlyByItsRounding(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
 		rows, in, out := rapid.IntRange(1, 9).Draw(t, "rows"), run*rapid.SampledFrom([]int{1, 2, 7, 24, 96, maxInputs / run}).Draw(t, "in"), panel*rapid.IntRange(1, 3).Draw(t, "out")
 		x, weights, bias := draw(t, "x", rows*in), draw(t, "weights", out*in), draw(t, "bias", out)
-		m, y := Pack(weights, in, draw(t, "typical", 2*in)), make([]float32, rows*out)
+		m, y := Pack(weights, in, draw(t, "typical", 2*in), nil), make([]float32, rows*out)
 		if !m.Multiply(y, x, bias, nil) {
 			t.Fatal("the sizes were refused")
 		}
@@ -76,7 +76,7 @@ func TestARowDependsNeitherOnOthersNorOnTheHelper(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
 		rows, in, out := rapid.IntRange(1, 20).Draw(t, "rows"), 8*run, panel*rapid.IntRange(1, 24).Draw(t, "out")
 		x, bias := draw(t, "x", rows*in), draw(t, "bias", out)
-		m, together, alone := Pack(draw(t, "weights", out*in), in, x), make([]float32, rows*out), make([]float32, out)
+		m, together, alone := Pack(draw(t, "weights", out*in), in, x, helper), make([]float32, rows*out), make([]float32, out)
 		m.Multiply(together, x, bias, helper)
 		for r := range rows {
 			if !m.Multiply(alone, x[r*in:][:in], bias, nil) || !slices.Equal(alone, together[r*out:][:out]) {
@@ -87,7 +87,7 @@ func TestARowDependsNeitherOnOthersNorOnTheHelper(t *testing.T) {
 }
 
 func TestSizesThatDoNotFitAreRefused(t *testing.T) {
-	m := Pack(make([]float32, panel*run), run, make([]float32, run))
+	m := Pack(make([]float32, panel*run), run, make([]float32, run), nil)
 	for _, sizes := range [][3]int{{0, 0, panel}, {panel, run + 1, panel}, {panel, 2 * run, panel}, {panel, run, panel - 1}} {
 		if m.Multiply(make([]float32, sizes[0]), make([]float32, sizes[1]), make([]float32, sizes[2]), nil) {
 			t.Errorf("y, x and bias of %v elements were taken", sizes)

@@ -68,7 +68,7 @@ func (p *packing) pack(w, x Tensor) {
 	out, in := w.Shape()[0], w.Shape()[1]
 	p.zeros = w.s.Zeros(out).Keep()
 	if p.precision == Byte && quant.Fits(out, in) {
-		p.bytes = quant.Pack(w.view(), in, x.view())
+		p.bytes = quant.Pack(w.view(), in, x.view(), x.s.helper)
 	} else {
 		p.halves = w.unary(libtch.AtgFbgemmPackGemmMatrixFp16).Keep()
 	}
