@@ -61,8 +61,8 @@ func load(t *testing.T, source, cache string) *glove.Vectors {
 func mustHoldText(t *testing.T, v *glove.Vectors) {
 	t.Helper()
 	for word, want := range map[string][]float32{"the": {0.5, -1}, "café": {0.2, 3}, ". . .": {4, 5}, "caf": nil, "": nil} {
-		if got := v.Vector(word); !slices.Equal(got, want) || v.Len() != 3 || v.Width() != 2 {
-			t.Errorf("%q: got %v among %d words", word, got, v.Len())
+		if got := v.Vector(word); !slices.Equal(got, want) || v.Width() != 2 {
+			t.Errorf("%q: got %v, of width %d", word, got, v.Width())
 		}
 	}
 }

@@ -80,9 +80,6 @@ func (v *Vectors) read() (err error) {
 // Width returns how many numbers a vector has.
 func (v *Vectors) Width() int { return v.width }
 
-// Len returns the number of words.
-func (v *Vectors) Len() int { return v.words.Len() }
-
 // Vector returns a copy of the vector of word, spelled exactly so, or nil if there is none.
 func (v *Vectors) Vector(word string) []float32 {
 	row, ok, err := v.words.Get([]byte(word))

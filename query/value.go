@@ -4,25 +4,7 @@ import (
 	"regexp"
 	"strconv"
 	"strings"
-
-	"github.com/knakk/rdf"
 )
-
-// FromRDF converts a term of knakk/rdf. A nil term gives the absent Term.
-func FromRDF(term rdf.Term) Term {
-	switch t := term.(type) {
-	case rdf.IRI:
-		return IRI(t.String())
-	case rdf.Blank:
-		return Term{Kind: KindBlank, Value: t.String()}
-	case rdf.Literal:
-		if t.Lang() != "" {
-			return Tagged(t.String(), t.Lang())
-		}
-		return Literal(t.String(), t.DataType.String())
-	}
-	return Term{}
-}
 
 // Tagged returns a string with a language tag.
 func Tagged(text, lang string) Term {

@@ -35,13 +35,17 @@ func TestYear(t *testing.T) {
 	}
 }
 
-func TestFromRDFReadsWhatStringWrites(t *testing.T) {
-	for _, want := range []query.Term{
-		query.IRI(query.DBR + "Tromsø"), {Kind: query.KindBlank, Value: "b1"}, xsd("1", "integer"), xsd("a", "string"), query.Tagged(awkward, "en-GB"),
+func TestKnakkReadsWhatStringWrites(t *testing.T) {
+	iri, _ := rdf.NewIRI(query.DBR + "Tromsø")
+	blank, _ := rdf.NewBlank("b1")
+	tagged, _ := rdf.NewLangLiteral(awkward, "en-gb")
+	for term, want := range map[query.Term]rdf.Term{
+		query.IRI(iri.String()): iri, {Kind: query.KindBlank, Value: "b1"}: blank,
+		query.Literal("1", iri.String()): rdf.NewTypedLiteral("1", iri), query.Tagged(awkward, "en-GB"): tagged,
 	} {
-		triple, err := rdf.NewTripleDecoder(strings.NewReader("<a:s> <a:p> "+want.String()+" .\n"), rdf.NTriples).Decode()
-		if got := query.FromRDF(triple.Obj); err != nil || got != want {
-			t.Errorf("got %s, %v; want %s", got, err, want)
+		triple, err := rdf.NewTripleDecoder(strings.NewReader("<a:s> <a:p> "+term.String()+" .\n"), rdf.NTriples).Decode()
+		if err != nil || triple.Obj.Serialize(rdf.NTriples) != want.Serialize(rdf.NTriples) {
+			t.Errorf("%s: got %v, %v", term, triple.Obj, err)
 		}
 	}
 }

@@ -37,9 +37,6 @@ type domainRelation struct {
 	via       string  // the label of a relation to an intermediate node, or empty
 }
 
-// Domains returns how many domains Invent goes round.
-func Domains() int { return len(domains()) }
-
 var domains = sync.OnceValue(func() []*domain {
 	var all []*domain
 	var d *domain

@@ -10,9 +10,6 @@ import (
 	"karl/query"
 )
 
-// KindTemplate is the kind of the questions that Fill writes.
-const KindTemplate = "template"
-
 // Fill writes up to n questions from DBNQA's templates, with entities for which their queries have answers on the graph.
 // A dbp: relation gives way to its dbo: twin where the graph uses that more. Yes/no questions are as in Swap.
 func Fill(ctx context.Context, g graph.Graph, templates []dataset.Template, n int, seed uint64) ([]dataset.Question, error) {
@@ -39,7 +36,7 @@ func Fill(ctx context.Context, g graph.Graph, templates []dataset.Template, n in
 // open turns a template into a skeleton. It returns nil for one that package query cannot read, or that has constants
 // of its own, whose words are unknown.
 func open(t dataset.Template, uses map[string]int) *skeleton {
-	s := &skeleton{text: t.Question, kind: KindTemplate}
+	s := &skeleton{text: t.Question, kind: "template"}
 	sparql := t.Query
 	var classes []query.Pattern
 	for i, slot := range []string{"<A>", "<B>", "<C>"} {

@@ -23,7 +23,7 @@ type World struct {
 
 // Invent makes up a world. Consecutive seeds go round the domains, and each seed spells its schema in its own way.
 func Invent(seed uint64) World {
-	d := domains()[seed%uint64(Domains())]
+	d := domains()[seed%uint64(len(domains()))]
 	name := fmt.Sprintf("%s-%d", d.name, seed)
 	w := &inventor{
 		dice: newDice(seed), faker: gofakeit.New(seed + 1), lexicon: newLexicon(), base: "http://" + name + ".example/",

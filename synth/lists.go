@@ -84,6 +84,7 @@ func (d *draft) count() string {
 	return d.askCount(d.compared(toMeasure))
 }
 
+// describeEntity asks what one entity is. Its query selects that entity.
 func (d *draft) describeEntity() string {
 	n, _, _ := d.fact(0.5, direct)
 	if n == nil {

@@ -25,9 +25,6 @@ type Options struct {
 	Chains  bool     // write only questions of two and three hops
 }
 
-// KindDescribe is the kind of question that asks what one entity is. Its query selects that entity.
-const KindDescribe = "describe"
-
 // kind is a shape of question, with its share of the output in percent.
 type kind struct {
 	name  string
@@ -56,7 +53,7 @@ var kinds = []kind{
 	{"negation", 3, (*draft).negation},
 	{"apart-from", 1.4, (*draft).apartFrom},
 	{"has-relation", 0.4, (*draft).withRelation},
-	{KindDescribe, 1.7, (*draft).describeEntity},
+	{"describe", 1.7, (*draft).describeEntity},
 	{"keywords", 3.2, (*draft).keywords},
 }
 

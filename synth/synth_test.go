@@ -50,11 +50,11 @@ func check(t *testing.T, g graph.Graph, q dataset.Question) string {
 
 func TestEveryDomainGivesAnswerableQuestions(t *testing.T) {
 	written := map[string]bool{}
-	for seed := range uint64(2 * Domains()) {
+	for seed := range uint64(2 * len(domains())) {
 		world := Invent(seed)
 		g := load(t, "world.nt", world.NTriples)
 		// The second round has no lexicon, as with a graph that nobody has described.
-		o := Options{N: 150, Seed: seed, Lexicon: either(seed < uint64(Domains()), world.Lexicon, nil)}
+		o := Options{N: 150, Seed: seed, Lexicon: either(seed < uint64(len(domains())), world.Lexicon, nil)}
 		questions, err := Questions(t.Context(), g, o)
 		if err != nil || len(questions) != o.N {
 			t.Fatalf("%s: %d questions, %v", world.Name, len(questions), err)
@@ -105,7 +105,7 @@ func TestSeedsRespellADomain(t *testing.T) {
 		slices.Sort(words)
 		return words
 	}
-	if a, b := names(Invent(0)), names(Invent(uint64(Domains()))); slices.Equal(a, b) {
+	if a, b := names(Invent(0)), names(Invent(uint64(len(domains())))); slices.Equal(a, b) {
 		t.Errorf("both worlds have the relations %q", a)
 	}
 }

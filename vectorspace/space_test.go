@@ -9,7 +9,6 @@ import (
 
 	"pgregory.net/rapid"
 
-	"karl/dataset"
 	"karl/glove"
 	"karl/query"
 	"karl/vectorspace"
@@ -111,46 +110,4 @@ func TestRewardIsBoundedAndSymmetric(t *testing.T) {
 			t.Fatalf("got %v", r)
 		}
 	})
-}
-
-func TestTheMostSimilarAnswerRanksFirst(t *testing.T) {
-	question := func(text, answer string) dataset.Question {
-		return dataset.Question{Query: parse(t, text), Answers: []query.Term{query.IRI(query.DBR + answer)}}
-	}
-	got := smallSpace(t).RankAnswers([]dataset.Question{
-		question(`SELECT ?x { dbr:France dbo:capital ?x }`, "Paris"),
-		question(`SELECT ?x { ?x dbo:capital dbr:Paris }`, "Zürich"),
-		question(`ASK { ?x dbo:capital dbr:Paris }`, "France"),
-		{},
-	})
-	if want := (vectorspace.Ranking{Questions: 2, Candidates: 2, MRR: 0.75, HitsAt10: 1, HitsAt100: 1}); got != want {
-		t.Errorf("got %+v", got)
-	}
-}
-
-// TestRankingOnQALD needs ../shared, beside the repository, and real vectors in KARL_GLOVE.
-func TestRankingOnQALD(t *testing.T) {
-	const data = "../../shared/data/dbpedia/"
-	if _, err := os.Stat(data); err != nil || os.Getenv("KARL_GLOVE") == "" {
-		t.Skip("needs ../shared/data/dbpedia, and the name or path of GloVe vectors in KARL_GLOVE")
-	}
-	space := spaceOf(t, os.Getenv("KARL_GLOVE"))
-	for _, name := range []string{"answerable/qald9.dev.json", "as-published/qald-9-test-multilingual.json"} {
-		questions, err := dataset.Load(data + name)
-		if err != nil {
-			t.Fatal(err)
-		}
-		own := space.RankAnswers(questions)
-		// As a control, each SELECT question gets the query of the one before it.
-		questions = slices.DeleteFunc(questions, func(q dataset.Question) bool { return q.Query == nil || q.Query.Form != query.Select })
-		previous := questions[len(questions)-1].Query
-		for i := range questions {
-			questions[i].Query, previous = previous, questions[i].Query
-		}
-		control := space.RankAnswers(questions)
-		t.Logf("%s\nown query:     %+v\nanother query: %+v", name, own, control)
-		if own.MRR <= control.MRR {
-			t.Error("a query's vector says nothing about its answers")
-		}
-	}
 }

@@ -28,12 +28,15 @@ func TestReadsWhatKnakkWrites(t *testing.T) {
 		text := rapid.String().Draw(t, "text")
 		inEnglish, _ := rdf.NewLangLiteral(text, "en")
 		node, _ := rdf.NewBlank("b1")
-		object := rapid.SampledFrom([]rdf.Object{iri, node, inEnglish, rdf.NewTypedLiteral(text, iri)}).Draw(t, "object")
-		line := rdf.Triple{Subj: iri, Pred: iri, Obj: object}.Serialize(rdf.NTriples)
-		for _, name := range []string{"a.nt", "a.nq", "a.ttl"} {
-			got, _, err := collect(name, line, Options{})
-			if want := []triple{{query.FromRDF(iri), query.FromRDF(iri), query.FromRDF(object)}}; !slices.Equal(got, want) {
-				t.Fatalf("%s with %q: %v, %v", name, line, got, err)
+		own := query.IRI(iri.String())
+		for want, object := range map[query.Term]rdf.Object{
+			own: iri, blank("b1"): node, query.Tagged(text, "en"): inEnglish, query.Literal(text, own.Value): rdf.NewTypedLiteral(text, iri),
+		} {
+			line := rdf.Triple{Subj: iri, Pred: iri, Obj: object}.Serialize(rdf.NTriples)
+			for _, name := range []string{"a.nt", "a.nq", "a.ttl"} {
+				if got, _, err := collect(name, line, Options{}); !slices.Equal(got, []triple{{own, own, want}}) {
+					t.Fatalf("%s with %q: %v, %v", name, line, got, err)
+				}
 			}
 		}
 	})
