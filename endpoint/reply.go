@@ -8,7 +8,6 @@ import (
 	"io"
 	"net/http"
 	"strconv"
-	"strings"
 
 	"github.com/cenkalti/backoff/v5"
 	"github.com/knakk/sparql"
@@ -83,7 +82,7 @@ func hasBoolean(body []byte) bool {
 
 func literal(lexical, datatype, lang string) query.Term {
 	if lang != "" {
-		return query.Term{Kind: query.KindLiteral, Value: lexical, Lang: strings.ToLower(lang)}
+		return query.Tagged(lexical, lang)
 	}
 	if truth, err := strconv.ParseBool(lexical); err == nil && datatype == query.XSD+"boolean" {
 		lexical = strconv.FormatBool(truth) // Virtuoso writes 1 and 0

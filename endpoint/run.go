@@ -5,7 +5,6 @@ import (
 	"context"
 	"fmt"
 	"slices"
-	"strconv"
 	"strings"
 
 	"karl/graph"
@@ -60,7 +59,7 @@ func (c *Client) single(ctx context.Context, q *query.Query) (*graph.Result, err
 		if len(r.rows) > 0 { // some servers give no row for a count of nothing
 			n = r.rows[0].int("count")
 		}
-		answer = query.Literal(strconv.Itoa(n), query.XSD+"integer")
+		answer = query.Integer(n)
 	}
 	return &graph.Result{Values: []graph.Value{{Term: answer, Label: answer.Value}}}, nil
 }

@@ -5,7 +5,6 @@ import (
 	"context"
 	"fmt"
 	"slices"
-	"strconv"
 	"strings"
 
 	"karl/graph"
@@ -62,7 +61,7 @@ func (s *search) run(q *query.Query) (*graph.Result, error) {
 		}
 	}
 	if q.Form == query.Count {
-		return s.single(query.Literal(strconv.Itoa(len(values)), query.XSD+"integer"))
+		return s.single(query.Integer(len(values)))
 	}
 	return s.rows(values, q)
 }

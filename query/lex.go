@@ -131,7 +131,7 @@ func (l *lexer) term() Term {
 		return l.literal(l.unescape(strings.Join(m[1:], "")))
 	}
 	if m := l.take(lexNumber); m != nil {
-		return numeral(m[0])
+		return Numeral(m[0])
 	}
 	if m := l.take(lexBlank); m != nil {
 		return Term{Kind: KindBlank, Value: m[1]}

@@ -108,7 +108,7 @@ func product(a, b Term) Term {
 	if !okA || !okB || math.Abs(x*y) > 1<<53 {
 		refuse("arithmetic")
 	}
-	return numeral(strconv.FormatFloat(x*y, 'f', -1, 64))
+	return Numeral(strconv.FormatFloat(x*y, 'f', -1, 64))
 }
 
 // call reads a function of a term. The term is absent if none comes next.

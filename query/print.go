@@ -194,21 +194,10 @@ func (p *printer) term(t Term) string {
 		return p.iri(t.Value)
 	case t.Kind != KindLiteral:
 		return t.String()
-	case bareNumber.MatchString(t.Value) && t == numeral(t.Value):
+	case bareNumber.MatchString(t.Value) && t == Numeral(t.Value):
 		return t.Value
 	}
 	return t.literal(p.iri)
-}
-
-// numeral returns the literal that a number without quotes stands for.
-func numeral(text string) Term {
-	switch {
-	case strings.ContainsAny(text, "eE"):
-		return Literal(text, XSD+"double")
-	case strings.Contains(text, "."):
-		return Literal(text, XSD+"decimal")
-	}
-	return Literal(text, XSD+"integer")
 }
 
 // safeName matches the local names that every server reads alike.

@@ -1,5 +1,10 @@
 package query
 
+import (
+	"strconv"
+	"strings"
+)
+
 // Kind says what a Term is. The zero Kind marks an absent term.
 type Kind uint8
 
@@ -34,6 +39,28 @@ func Literal(lexical, datatype string) Term {
 		datatype = ""
 	}
 	return Term{Kind: KindLiteral, Value: lexical, Datatype: datatype}
+}
+
+// Tagged returns a string with a language tag.
+func Tagged(text, lang string) Term {
+	return Term{Kind: KindLiteral, Value: text, Lang: strings.ToLower(lang)}
+}
+
+// Boolean returns the xsd:boolean true or false.
+func Boolean(b bool) Term { return Literal(strconv.FormatBool(b), XSD+"boolean") }
+
+// Integer returns the xsd:integer n.
+func Integer(n int) Term { return Literal(strconv.Itoa(n), XSD+"integer") }
+
+// Numeral returns the literal that a number without quotes stands for.
+func Numeral(text string) Term {
+	switch {
+	case strings.ContainsAny(text, "eE"):
+		return Literal(text, XSD+"double")
+	case strings.Contains(text, "."):
+		return Literal(text, XSD+"decimal")
+	}
+	return Literal(text, XSD+"integer")
 }
 
 // IsVar reports whether t is a variable.

@@ -6,14 +6,6 @@ import (
 	"strings"
 )
 
-// Tagged returns a string with a language tag.
-func Tagged(text, lang string) Term {
-	return Term{Kind: KindLiteral, Value: text, Lang: strings.ToLower(lang)}
-}
-
-// Boolean returns the xsd:boolean true or false.
-func Boolean(b bool) Term { return Literal(strconv.FormatBool(b), XSD+"boolean") }
-
 // Number returns the value of a literal that is a finite number. Its datatype is one of XSD's
 // numeric ones, or one from outside XSD and RDF, as DBpedia's units and currencies are.
 func (t Term) Number() (float64, bool) {

@@ -143,8 +143,8 @@ func (d *draft) measured(w *wording, amount string) clause {
 // period bounds a year, so that the given one is inside or outside, and returns words such as "before 1990".
 func (d *draft) period(y int, holds bool, bound func(query.Op, query.Term)) string {
 	at := func(op query.Op, y int) string {
-		bound(op, integer(y))
-		return d.mention(integer(y), strconv.Itoa(y))
+		bound(op, query.Integer(y))
+		return d.mention(query.Integer(y), strconv.Itoa(y))
 	}
 	away := func(later bool) int {
 		shifted := y + either(later, 1, -1)*(1+d.IntN(12))
@@ -156,10 +156,10 @@ func (d *draft) period(y int, holds bool, bound func(query.Op, query.Term)) stri
 	switch roll := d.Float64(); {
 	case roll < 0.07 && holds:
 		first := y / 10 * 10
-		bound(query.Ge, integer(first))
-		bound(query.Le, integer(first+9))
-		slot := d.mention(integer(first), strconv.Itoa(either(first/100 == 19 && first >= 1950 && d.chance(0.3), first-1900, first))+"s")
-		d.mentions[len(d.mentions)-1].also = integer(first + 9)
+		bound(query.Ge, query.Integer(first))
+		bound(query.Le, query.Integer(first+9))
+		slot := d.mention(query.Integer(first), strconv.Itoa(either(first/100 == 19 && first >= 1950 && d.chance(0.3), first-1900, first))+"s")
+		d.mentions[len(d.mentions)-1].also = query.Integer(first + 9)
 		return d.say("{in|in|during} the $1", slot)
 	case roll < 0.34:
 		return d.say("in {|||the year} $1", at(query.Eq, either(holds, y, y+(1+d.IntN(6))*either(d.chance(0.5), 1, -1))))

@@ -63,8 +63,6 @@ func year(n *node) (int, bool) {
 	return y, err == nil && y >= 1000 && y < 2100 && (strings.Contains(n.Term.Datatype, "#date") || strings.Contains(n.Term.Datatype, "#gYear"))
 }
 
-func integer(n int) query.Term { return query.Literal(strconv.Itoa(n), query.XSD+"integer") }
-
 // tidy removes the error that arithmetic leaves in a number's last digits.
 func tidy(v float64) float64 {
 	v, _ = strconv.ParseFloat(strconv.FormatFloat(v, 'g', 12, 64), 64)

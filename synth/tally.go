@@ -108,7 +108,7 @@ func (d *draft) byCount() string {
 	d.connect(s.term, e, having.Counted)
 	d.query.Having = having
 	words := map[query.Op]string{query.Gt: "{more than|more than|over} $1", query.Ge: "{at least $1|at least $1|$1 or more}", query.Eq: "exactly $1", query.Lt: "{fewer|less} than $1"}
-	c := d.counting(e, d.say(words[having.Op], d.mention(integer(having.N), d.spelt(float64(having.N), true))))
+	c := d.counting(e, d.say(words[having.Op], d.mention(query.Integer(having.N), d.spelt(float64(having.N), true))))
 	if having.N == 1 {
 		c.other.text = pluraliser.Singular(c.other.text)
 	}

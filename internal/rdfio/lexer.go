@@ -156,7 +156,7 @@ func (l *lexer) literal(text string, datatype func() (string, error)) (query.Ter
 			return query.Term{}, l.expected("a language tag such as @en")
 		}
 		l.pos += 1 + len(tag)
-		return tagged(text, tag), nil
+		return query.Tagged(text, tag), nil
 	case l.take("^^"):
 		iri, err := datatype()
 		return query.Literal(text, iri), err

@@ -51,7 +51,7 @@ func (p *plain) row(line string) error {
 	}
 	names := strings.SplitN(line, separator, 4)
 	for i, name := range names {
-		names[i] = norm.NFC.String(strings.Join(strings.Fields(unquoteCell(strings.TrimSpace(name))), " "))
+		names[i] = tidyName(unquoteCell(strings.TrimSpace(name)))
 	}
 	if len(names) != 3 || names[0] == "" || names[1] == "" || names[2] == "" {
 		return p.errorf(`expected a subject, a relation and an object, separated by tabs or "|", found %.60q`, line)
@@ -72,6 +72,12 @@ func (p *plain) row(line string) error {
 	return p.emit(s, query.IRI(plainRelation+escapeName(names[1])), o)
 }
 
+// tidyName gives a name single spaces, and one spelling of each accent.
+func tidyName(name string) string { return norm.NFC.String(strings.Join(strings.Fields(name), " ")) }
+
+// PlainEntity returns the term that a name has in a file of plain triples.
+func PlainEntity(name string) query.Term { return query.IRI(plainEntity + escapeName(tidyName(name))) }
+
 // unquoteCell undoes the quoting that a spreadsheet puts around a whole cell.
 func unquoteCell(cell string) string {
 	if len(cell) < 2 || cell[0] != '"' || cell[len(cell)-1] != '"' {
@@ -89,7 +95,7 @@ func (p *plain) entity(name string) (query.Term, error) {
 	if iri, seen := p.entities[name]; seen {
 		return query.IRI(iri), nil
 	}
-	iri := query.IRI(plainEntity + escapeName(name))
+	iri := PlainEntity(name)
 	p.entities[strings.Clone(name)] = iri.Value
 	return iri, p.emit(iri, query.IRI(query.Label), query.Literal(name, ""))
 }

@@ -162,7 +162,3 @@ func (d *document) list(next func() (query.Term, error)) (query.Term, error) {
 }
 
 func blank(label string) query.Term { return query.Term{Kind: query.KindBlank, Value: label} }
-
-func tagged(text, lang string) query.Term {
-	return query.Term{Kind: query.KindLiteral, Value: text, Lang: strings.ToLower(lang)}
-}

@@ -28,9 +28,9 @@ func (t *turtle) object() (query.Term, error) {
 	case c == '+' || c == '-' || c == '.' || '0' <= c && c <= '9':
 		return t.number()
 	case c == 't' && t.keyword("true"):
-		return query.Literal("true", query.XSD+"boolean"), nil
+		return query.Boolean(true), nil
 	case c == 'f' && t.keyword("false"):
-		return query.Literal("false", query.XSD+"boolean"), nil
+		return query.Boolean(false), nil
 	}
 	return t.resource("an object")
 }
@@ -95,16 +95,11 @@ func (t *turtle) name(what string) (string, error) {
 
 func (t *turtle) number() (query.Term, error) {
 	text := number.FindString(t.chunk[t.pos:])
-	t.pos += len(text)
-	switch {
-	case text == "":
+	if text == "" {
 		return query.Term{}, t.expected("an object")
-	case strings.ContainsAny(text, "eE"):
-		return query.Literal(text, query.XSD+"double"), nil
-	case strings.Contains(text, "."):
-		return query.Literal(text, query.XSD+"decimal"), nil
 	}
-	return query.Literal(text, query.XSD+"integer"), nil
+	t.pos += len(text)
+	return query.Numeral(text), nil
 }
 
 // anyString reads a string in single or triple quotes. In the latter CRLF is LF, as on the system that it came from.

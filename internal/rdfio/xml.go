@@ -162,7 +162,7 @@ func (x rdfXML) named(t tag, attribute string) query.Term {
 // attributes emits the properties that a tag gives as attributes.
 func (x rdfXML) attributes(subject query.Term, t tag) error {
 	for _, a := range t.properties {
-		object := tagged(a.Value, t.lang)
+		object := query.Tagged(a.Value, t.lang)
 		if a.Name.Local == query.Type {
 			object = t.iri(a.Value)
 		}
@@ -225,7 +225,7 @@ func (x rdfXML) object(t tag) (query.Term, error) {
 	case element == nil && !namesNode && t.syntax["datatype"] != "":
 		return query.Literal(text, t.iri(t.syntax["datatype"]).Value), nil
 	case element == nil && !namesNode:
-		return tagged(text, t.lang), nil
+		return query.Tagged(text, t.lang), nil
 	case strings.TrimSpace(text) != "", element != nil && namesNode:
 	case element == nil:
 		node := x.named(t, "resource")
