@@ -34,8 +34,8 @@ var (
 	tags  = []query.Term{query.Literal("red", ""), query.Tagged("grün \"x\"", "en"), query.Literal("a\\b", "")}
 )
 
-// generatedGraph has links, classes whose members are not typed with the superclasses, and values that differ from one
-// entity to the next, so that an order has no ties.
+// generatedGraph has links, relations that are only declared, classes whose members are not typed with the superclasses,
+// and values that differ from one entity to the next, so that an order has no ties.
 func generatedGraph() string {
 	random := rand.New(rand.NewPCG(1, 2))
 	var out strings.Builder
@@ -44,6 +44,10 @@ func generatedGraph() string {
 		if class > 0 {
 			add(name("Class", class), query.IRI(query.SubClassOf), name("Class", parent))
 		}
+	}
+	for i, declared := range []string{query.XSD + "string", query.RDFS + "Literal", query.XSD + "double", query.XSD + "gMonthDay"} {
+		add(name("unused", i), query.IRI(query.Type), query.IRI(query.OWL+"DatatypeProperty"))
+		add(name("unused", i), query.IRI(query.RDFS+"range"), query.IRI(declared))
 	}
 	for i, rank := range random.Perm(entities) {
 		e := name("e", i)

@@ -94,26 +94,10 @@ func (d *draft) readDeclared(ctx context.Context, t *transport, types terms) err
 			relation := d.relation(iri)
 			relation.Label = cmp.Or(label, relation.Label)
 			relation.Domain, relation.Range = row["domain"].Value, row["range"].Value
-			if kind == query.OWL+"DatatypeProperty" || strings.HasPrefix(relation.Range, query.XSD) ||
-				relation.Range == query.RDFS+"Literal" || relation.Range == query.RDF+"langString" {
-				relation.Values = rangeOf(query.Literal("1", strings.TrimPrefix(relation.Range, query.RDFS+"Literal")))
-			}
+			relation.Values = graph.DeclaredRange(relation.Range, kind == query.OWL+"DatatypeProperty")
 		}
 	}
 	return nil
-}
-
-func rangeOf(object query.Term) graph.Range {
-	if object.Kind != query.KindLiteral {
-		return graph.Entities
-	}
-	if _, ok := object.Year(); ok || object.Datatype == query.XSD+"time" {
-		return graph.Dates
-	}
-	if _, ok := query.Literal(object.Value, cmp.Or(object.Datatype, query.XSD+"double")).Number(); ok {
-		return graph.Numbers
-	}
-	return graph.Texts
 }
 
 func (d *draft) readSample(ctx context.Context, t *transport) error {
@@ -126,7 +110,7 @@ func (d *draft) readSample(ctx context.Context, t *transport) error {
 			d.class(row["class"].Value).Count = row.int("n")
 		} else if listed(row["p"]) {
 			relation := d.relation(row["p"].Value)
-			relation.Count, relation.Values = row.int("n"), rangeOf(row["object"])
+			relation.Count, relation.Values = row.int("n"), graph.RangeOf(row["object"])
 			if subject := row["subject"]; subject.Kind == query.KindIRI {
 				d.subjects[subject.Value[:strings.LastIndexAny(subject.Value, "/#:")+1]] += relation.Count
 			}

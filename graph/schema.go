@@ -16,17 +16,6 @@ type Relation struct {
 	Count  int    // how many triples use it; 0 when unknown
 }
 
-// Range is a kind of object.
-type Range uint8
-
-// The kinds of object.
-const (
-	Entities Range = iota // IRIs and blank nodes
-	Numbers               // literals that read as numbers, whatever their datatype
-	Dates                 // dates, times and years
-	Texts                 // any other literal
-)
-
 // Class is a type of entity.
 type Class struct {
 	IRI     string

@@ -190,7 +190,7 @@ func (m *namer) target(n id) id {
 }
 
 func (m *namer) addValue(n id) {
-	if t := m.terms.view(n); len(t.Value) <= maxNameBytes && isEnglish(t) && kindOf(t) == graph.Texts &&
+	if t := m.terms.view(n); len(t.Value) <= maxNameBytes && isEnglish(t) && graph.RangeOf(t) == graph.Texts &&
 		t.Datatype != query.XSD+"boolean" {
 		if folded := graph.Fold(t.Value); folded != "" && strings.Count(folded, " ") < maxValueWords {
 			m.found.add(folded, entry{n, n, uint32(graph.Exact)})

@@ -22,7 +22,8 @@ import (
 // in bytes and then an array as it lies in memory, padded to a multiple of a word.
 const (
 	magic = "karl-kb\n"
-	// formatVersion changes with the layout, and with whatever decides the contents, graph.Fold included.
+	// formatVersion changes with the layout, and with whatever decides the contents, such as graph.Fold and
+	// graph.RangeOf.
 	formatVersion = 2
 	word          = 8
 	checksumSize  = 16

@@ -27,7 +27,7 @@ func (x *index) describe() {
 	for _, n := range x.declaredRelations(domain, rangeOf) {
 		if numbers.of(n) == none && x.answerable(n) {
 			r := relation(n)
-			r.Values = declaredKind(r.Range, contains(x.types(n), datatypeProperty))
+			r.Values = graph.DeclaredRange(r.Range, contains(x.types(n), datatypeProperty))
 			x.Schema.Relations = append(x.Schema.Relations, r)
 		}
 	}
@@ -59,29 +59,13 @@ func (x *index) objectKinds() [][graph.Texts + 1]int {
 	kinds := make([][graph.Texts + 1]int, x.Answerable)
 	for n := range x.terms.count() {
 		if facts := x.facts(n, true); len(facts) > 0 {
-			kind := kindOf(x.terms.view(n))
+			kind := graph.RangeOf(x.terms.view(n))
 			for p, edges := range runs(facts, x.Answerable) {
 				kinds[p][kind] += len(edges)
 			}
 		}
 	}
 	return kinds
-}
-
-// declaredKind says what the objects of an unused relation would be.
-func declaredKind(declaredRange string, literal bool) graph.Range {
-	name, xsd := strings.CutPrefix(declaredRange, query.XSD)
-	switch {
-	case isTemporal(declaredRange):
-		return graph.Dates
-	case xsd && slices.Contains([]string{"double", "float", "decimal", "int", "long", "short", "byte", "integer"}, name),
-		xsd && (strings.HasSuffix(name, "Integer") || strings.HasPrefix(name, "unsigned")),
-		strings.HasPrefix(declaredRange, "http://dbpedia.org/datatype/"):
-		return graph.Numbers
-	case xsd, literal, declaredRange == query.RDF+"langString", declaredRange == query.RDFS+"Literal":
-		return graph.Texts
-	}
-	return graph.Entities
 }
 
 // declaredRelations returns the terms that are typed as properties or that have one of the given predicates, sorted.

@@ -5,7 +5,6 @@ import (
 	"strings"
 	"time"
 
-	"karl/graph"
 	"karl/query"
 )
 
@@ -39,7 +38,7 @@ func readValue(t query.Term, as query.Func) value {
 	case as == query.Text && t.Kind != query.KindBlank:
 		return value{sort: stringValue, text: t.Value}
 	case as == query.Number:
-		if n, ok := spelledNumber(t); ok {
+		if n, ok := t.SpelledNumber(); ok {
 			return value{sort: numberValue, number: n}
 		}
 	case as == query.Year:
@@ -72,12 +71,6 @@ func ownValue(t query.Term) value {
 		return value{sort: dateValue, number: instant}
 	}
 	return value{sort: opaqueValue, text: t.Value, tag: t.Datatype}
-}
-
-// spelledNumber reads a literal's lexical form as a number, whatever its datatype.
-func spelledNumber(t query.Term) (float64, bool) {
-	t.Datatype, t.Lang = query.XSD+"double", ""
-	return t.Number()
 }
 
 // order is a total order of values.
@@ -124,24 +117,6 @@ func satisfies(sign int, op query.Op) bool {
 		return sign > 0
 	}
 	return op == query.Ge && sign >= 0
-}
-
-func kindOf(t query.Term) graph.Range {
-	if t.Kind != query.KindLiteral {
-		return graph.Entities
-	}
-	if isTemporal(t.Datatype) {
-		return graph.Dates
-	}
-	if _, ok := spelledNumber(t); ok {
-		return graph.Numbers
-	}
-	return graph.Texts
-}
-
-func isTemporal(datatype string) bool {
-	name, ok := strings.CutPrefix(datatype, query.XSD)
-	return ok && (strings.HasPrefix(name, "date") || strings.HasPrefix(name, "g") || name == "time")
 }
 
 // readDate returns the year of a date, and the Unix time at which it starts. A date without a zone is in UTC.

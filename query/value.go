@@ -23,6 +23,12 @@ func (t Term) Number() (float64, bool) {
 	return n, true
 }
 
+// SpelledNumber reads a literal's lexical form as a number, whatever its datatype.
+func (t Term) SpelledNumber() (float64, bool) {
+	t.Datatype = XSD + "double"
+	return t.Number()
+}
+
 func numeric(datatype string) bool {
 	name, ok := strings.CutPrefix(datatype, XSD)
 	if !ok {
