@@ -99,7 +99,7 @@ func (c *Client) readEdges(ctx context.Context, steps []Step) (ends [][][]query.
 func (c *Client) Values(ctx context.Context, ts []query.Term) ([]graph.Value, error) {
 	values := make([]graph.Value, len(ts))
 	for i, t := range ts {
-		values[i] = graph.Value{Term: t, Label: label(row{"x": t}, 0)}
+		values[i] = graph.Value{Term: t, Label: graph.OwnLabel(t)}
 	}
 	return values, c.addLabels(ctx, values[:min(len(values), labelsAtOnce)], c.labelling())
 }

@@ -12,10 +12,8 @@ import (
 
 const (
 	namesAtOnce  = 200
-	maxNameBytes = 300 // a longer text is not a name
-	maxAliases   = 30  // entities with one name that are described
+	maxAliases   = 30 // entities with one name that are described
 	maxDescribed = 400
-	maxClasses   = 4
 )
 
 // naming matches the IRIs of the relations that give their subject a name.
@@ -45,7 +43,7 @@ func (c *Client) Lookup(ctx context.Context, names []graph.Name) ([][]graph.Enti
 }
 
 func (c *Client) lookup(ctx context.Context, s *survey, names []graph.Name) ([][]graph.Entity, bool, error) {
-	unusable := func(n graph.Name) bool { return len(n.Text) > maxNameBytes || graph.Fold(n.Text) == "" }
+	unusable := func(n graph.Name) bool { return len(n.Text) > graph.MaxNameBytes || graph.Fold(n.Text) == "" }
 	candidates, complete, err := c.candidates(ctx, s, slices.DeleteFunc(slices.Clone(names), unusable))
 	if err != nil {
 		return nil, false, err
@@ -168,7 +166,7 @@ func (c *Client) describe(ctx context.Context, s *survey, matches [][]graph.Enti
 		row["x"] = query.IRI(row["iri"].Value)
 		e := graph.Entity{
 			Term: row["x"], Label: label(row, len(s.labelling)), Degree: row.int("degree"),
-			Classes: classes[:min(len(classes), maxClasses)],
+			Classes: classes[:min(len(classes), graph.MaxClasses)],
 		}
 		if page := row["from"].Value; page != "" {
 			entities[query.IRI(page)] = e

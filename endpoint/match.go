@@ -58,8 +58,7 @@ func (label wording) nearlyHas(word string) bool {
 	})
 }
 
-// best returns at most graph.MaxMatches different entities, in the order that Lookup promises. The kinds of match take
-// turns for the room, so that none crowds out another.
+// best returns at most graph.MaxMatches different entities, in the order that Lookup promises.
 func best(entities []graph.Entity) []graph.Entity {
 	slices.SortFunc(entities, func(a, b graph.Entity) int {
 		return cmp.Or(cmp.Compare(a.Match, b.Match), cmp.Compare(a.Term.Kind, b.Term.Kind), b.Degree-a.Degree,
@@ -72,18 +71,6 @@ func best(entities []graph.Entity) []graph.Entity {
 			seen[key], kinds[e.Match] = true, append(kinds[e.Match], e)
 		}
 	}
-	var room [len(kinds)]int
-	for left := min(len(seen), graph.MaxMatches); left > 0; {
-		for kind := range kinds {
-			if left > 0 && room[kind] < len(kinds[kind]) {
-				room[kind]++
-				left--
-			}
-		}
-	}
-	var chosen []graph.Entity
-	for kind, own := range kinds {
-		chosen = append(chosen, own[:room[kind]]...)
-	}
-	return chosen
+	graph.ShareRoom(kinds[:])
+	return slices.Concat(kinds[:]...)
 }

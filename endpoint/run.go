@@ -148,8 +148,5 @@ func label(r row, labels int) string {
 			return name
 		}
 	}
-	if x := r["x"]; x.Kind == query.KindIRI {
-		return cmp.Or(graph.LocalName(x.Value), x.Value)
-	}
-	return r["x"].Value
+	return graph.OwnLabel(r["x"])
 }

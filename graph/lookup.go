@@ -2,8 +2,12 @@ package graph
 
 import "karl/query"
 
-// MaxMatches is the most entities that Lookup returns for one name.
-const MaxMatches = 12
+// The limits of Lookup.
+const (
+	MaxMatches   = 12  // entities for one name
+	MaxNameBytes = 300 // a longer text is not a name
+	MaxClasses   = 4   // for one entity
+)
 
 // Name is a piece of a question that may name an entity.
 type Name struct {
@@ -20,7 +24,7 @@ type Entity struct {
 	Name    string   // the name that matched: Label, another label, or a redirect's
 	Match   Match    // how Name matched
 	Degree  int      // its prominence: the triples with an Answerable relation that it takes part in; may be capped
-	Classes []string // a few of its classes, the most specific first
+	Classes []string // up to MaxClasses of its classes, the most specific first
 }
 
 // Match is a kind of match between a name and an entity. Texts are compared after Fold.
@@ -34,3 +38,19 @@ const (
 	Partial                // a label that has the name's words and others: a surname, a middle name left out
 	Misspelt               // a label that matches after one or two typos are mended, or that lacks one of the words
 )
+
+// ShareRoom cuts groups of matches to MaxMatches in all. The groups take turns, so that none crowds out another.
+func ShareRoom[T any](groups [][]T) {
+	room, left := make([]int, len(groups)), MaxMatches
+	for turn := range MaxMatches {
+		for i, group := range groups {
+			if left > 0 && turn < len(group) {
+				room[i]++
+				left--
+			}
+		}
+	}
+	for i := range groups {
+		groups[i] = groups[i][:room[i]]
+	}
+}

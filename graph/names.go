@@ -1,11 +1,14 @@
 package graph
 
 import (
+	"cmp"
 	"net/url"
 	"strings"
 	"unicode"
 
 	"golang.org/x/text/unicode/norm"
+
+	"karl/query"
 )
 
 // plainLetters spells the Latin letters that have no decomposition.
@@ -90,6 +93,14 @@ func LocalName(iri string) string {
 		name = plain
 	}
 	return strings.ReplaceAll(name, "_", " ")
+}
+
+// OwnLabel returns the label of a term that the graph gives none.
+func OwnLabel(t query.Term) string {
+	if t.Kind == query.KindIRI {
+		return cmp.Or(LocalName(t.Value), t.Value)
+	}
+	return t.Value
 }
 
 // Words returns the lower-case words that a relation's or a class's IRI spells: ".../birthPlace" is "birth place".

@@ -10,9 +10,8 @@ import (
 )
 
 const (
-	maxNameBytes  = 300 // a longer text is not a name
-	maxValueWords = 6   // nor is a longer value of a relation
-	maxRedirects  = 8   // in a chain
+	maxValueWords = 6 // a longer value of a relation is not a name
+	maxRedirects  = 8 // in a chain
 )
 
 // namer finds the labels of a stretch of terms, and the names of its entities.
@@ -190,7 +189,7 @@ func (m *namer) target(n id) id {
 }
 
 func (m *namer) addValue(n id) {
-	if t := m.terms.view(n); len(t.Value) <= maxNameBytes && isEnglish(t) && graph.RangeOf(t) == graph.Texts &&
+	if t := m.terms.view(n); len(t.Value) <= graph.MaxNameBytes && isEnglish(t) && graph.RangeOf(t) == graph.Texts &&
 		t.Datatype != query.XSD+"boolean" {
 		if folded := graph.Fold(t.Value); folded != "" && strings.Count(folded, " ") < maxValueWords {
 			m.found.add(folded, entry{n, n, uint32(graph.Exact)})
@@ -240,7 +239,7 @@ func (m *namer) addRedirects(entity, page id, depth int) {
 }
 
 func (m *namer) addName(entity, source id, text string, match graph.Match) {
-	if len(text) > maxNameBytes {
+	if len(text) > graph.MaxNameBytes {
 		return
 	}
 	if folded := graph.Fold(text); folded != "" && !m.added[folded] {

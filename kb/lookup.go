@@ -19,10 +19,7 @@ var groupOrder = [groups]int{
 	int(graph.Exact), literalGroup, int(graph.Alias), int(graph.Shortened), int(graph.Partial), int(graph.Misspelt),
 }
 
-const (
-	maxClasses  = 4 // that an entity is shown with
-	maxLiterals = 3 // for one name; the rest are rare spellings
-)
+const maxLiterals = 3 // for one name; the rest are rare spellings
 
 // Lookup implements graph.Graph.
 func (k *KB) Lookup(ctx context.Context, names []graph.Name) ([][]graph.Entity, error) {
@@ -45,7 +42,7 @@ func (m *matches) offer(group int, name uint32) bool {
 }
 
 func (k *KB) lookup(name graph.Name) []graph.Entity {
-	if len(name.Text) > maxNameBytes {
+	if len(name.Text) > graph.MaxNameBytes {
 		return nil
 	}
 	text := graph.Fold(name.Text)
@@ -72,31 +69,22 @@ func (k *KB) lookup(name graph.Name) []graph.Entity {
 		m.findPartial(words)
 		m.findMisspelt(text, words)
 	}
+	var ordered [groups][]uint32
+	for i, g := range groupOrder {
+		ordered[i] = m.groups[g]
+	}
+	graph.ShareRoom(ordered[:])
 	var entities []graph.Entity
-	room := m.shareRoom()
-	for _, g := range groupOrder {
+	for i, g := range groupOrder {
 		match := graph.Match(g)
 		if g == literalGroup {
 			match = graph.Exact
 		}
-		for _, n := range m.groups[g][:room[g]] {
+		for _, n := range ordered[i] {
 			entities = append(entities, k.entity(n, match))
 		}
 	}
 	return entities
-}
-
-// shareRoom says how many of each group to return. The groups take turns, so that none crowds out another.
-func (m *matches) shareRoom() (room [groups]int) {
-	for left := min(len(m.entities), graph.MaxMatches); left > 0; {
-		for _, g := range groupOrder {
-			if left > 0 && room[g] < len(m.groups[g]) {
-				room[g]++
-				left--
-			}
-		}
-	}
-	return room
 }
 
 // entity describes what a name means.
@@ -114,7 +102,7 @@ func (k *KB) entity(name uint32, match graph.Match) graph.Entity {
 	s.classes = k.appendClasses(s.classes[:0], e.entity, s.seenClasses)
 	slices.SortFunc(s.classes, k.bySpecificity)
 	for _, c := range s.classes {
-		if listed := k.listed[c]; listed != none && len(entity.Classes) < maxClasses {
+		if listed := k.listed[c]; listed != none && len(entity.Classes) < graph.MaxClasses {
 			entity.Classes = append(entity.Classes, k.header.Schema.Classes[listed].IRI)
 		}
 	}

@@ -98,15 +98,5 @@ func (x *index) label(n id) string {
 	if label := x.labels[n]; label != none {
 		return x.terms.at(label)
 	}
-	return ownLabel(x.terms.view(n))
-}
-
-// ownLabel is the label of a term that the graph gives none.
-func ownLabel(t query.Term) string {
-	if t.Kind == query.KindIRI {
-		if name := graph.LocalName(t.Value); name != "" {
-			return name
-		}
-	}
-	return t.Value
+	return graph.OwnLabel(x.terms.view(n))
 }

@@ -91,7 +91,7 @@ func (s *search) rows(values []id, q *query.Query) (*graph.Result, error) {
 		if n := values[i]; n < s.terms.count() {
 			result.Values[i] = graph.Value{Term: s.terms.term(n), Label: strings.Clone(s.label(n))}
 		} else {
-			result.Values[i] = graph.Value{Term: s.view(n), Label: ownLabel(s.view(n))}
+			result.Values[i] = graph.Value{Term: s.view(n), Label: graph.OwnLabel(s.view(n))}
 		}
 	}
 	return result, nil

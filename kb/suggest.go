@@ -15,7 +15,7 @@ const maxSuggestions = 100
 
 // Suggest returns the n most prominent entities that have a name which starts with prefix, and at most 100.
 func (k *KB) Suggest(prefix string, n int) []graph.Entity {
-	if n <= 0 || len(prefix) > maxNameBytes {
+	if n <= 0 || len(prefix) > graph.MaxNameBytes {
 		return nil
 	}
 	text := graph.Fold(prefix)
