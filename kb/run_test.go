@@ -57,6 +57,13 @@ func TestYearAgreesWithQuery(t *testing.T) {
 	}
 }
 
+func TestPaddedYearHasNoZone(t *testing.T) {
+	k := turtle(t, `:padded :in "1999-01-01"^^xsd:gYear . :zoned :in "1999-01:01"^^xsd:gYear .`)
+	if got := labels(t, k, `SELECT ?x { ?x :in ?y FILTER(?y = "1999"^^xsd:gYear) }`); !slices.Equal(got, []string{"padded"}) {
+		t.Errorf("got %q", got)
+	}
+}
+
 // crowd has 12,000 people who live in one place. Every third is a pilot, and the last alone has a rank there.
 func crowd(t *testing.T) *KB {
 	var text strings.Builder
