@@ -87,5 +87,3 @@ func (c *Client) RoundTrips() int64 { return c.transport.trips.Load() }
 
 // String returns the endpoint's address without credentials or parameters, fit to show and to log.
 func (c *Client) String() string { return publicAddress(c.transport.address) }
-
-func publicAddress(u *url.URL) string { return u.Scheme + "://" + u.Host + u.EscapedPath() }

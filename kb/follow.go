@@ -34,12 +34,6 @@ func (k *KB) Reify(ctx context.Context, relations []string) (*Reified, error) {
 	})
 }
 
-// reading keeps the index open while f runs.
-func (k *KB) reading(ctx context.Context, f func()) error {
-	_, err := batch(ctx, k, []struct{}{{}}, func(nothing struct{}) (struct{}, error) { f(); return nothing, nil })
-	return err
-}
-
 // Nodes returns the nodes of those terms that the graph has. A number has one for each of its spellings.
 func (r *Reified) Nodes(ctx context.Context, terms []query.Term) ([]Node, error) {
 	nodes := make([]Node, 0, len(terms))

@@ -3,6 +3,7 @@
 package kb
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -67,7 +68,7 @@ func (k *KB) Close() error {
 // Path is the index file that was opened.
 func (k *KB) Path() string { return k.path }
 
-// Version is a hash of the index's contents: the same files give the same one on any machine.
+// Version is a hash of the index's contents: the same files, in the same order by their paths, give the same one.
 func (k *KB) Version() string { return k.version }
 
 // Triples is the number of distinct triples.
@@ -84,34 +85,40 @@ func (k *KB) Schema(ctx context.Context) (*graph.Schema, error) {
 	return &k.header.Schema, nil
 }
 
-// batch answers each request in turn, keeping the index open meanwhile. Open checks the checksum but not each number in
-// the arrays, and the file may be cut short later, so a stray read is reported here as damage.
-func batch[In, Out any](ctx context.Context, k *KB, requests []In, answer func(In) (Out, error)) (answers []Out, err error) {
+// reading keeps the index open while f runs. Open checks the checksum but not each number in the arrays, and the file
+// may be cut short later, so a stray read is reported here as damage.
+func (k *KB) reading(ctx context.Context, f func()) (err error) {
 	k.open.RLock()
 	defer k.open.RUnlock()
 	if k.file == nil {
-		return nil, errClosed
+		return errClosed
 	}
 	defer debug.SetPanicOnFault(debug.SetPanicOnFault(true))
 	defer func() {
 		switch cause := recover().(type) {
 		case nil:
 		case runtime.Error:
-			answers, err = nil, fmt.Errorf("%w: %s: %w (%w)", graph.ErrUnavailable, k.path, errDamaged, cause)
+			err = fmt.Errorf("%w: %s: %w (%w)", graph.ErrUnavailable, k.path, errDamaged, cause)
 		default:
 			panic(cause)
 		}
 	}()
-	answers = make([]Out, len(requests))
-	for i, request := range requests {
-		if err = ctx.Err(); err == nil {
-			answers[i], err = answer(request)
-		}
-		if err != nil {
-			return nil, err
-		}
+	if ctx.Err() == nil {
+		f()
 	}
-	if err := ctx.Err(); err != nil {
+	return ctx.Err()
+}
+
+// batch answers each request in turn, while reading, and stops at the first error.
+func batch[In, Out any](ctx context.Context, k *KB, requests []In, answer func(In) (Out, error)) ([]Out, error) {
+	answers := make([]Out, len(requests))
+	var failure error
+	err := k.reading(ctx, func() {
+		for i := 0; i < len(requests) && failure == nil && ctx.Err() == nil; i++ {
+			answers[i], failure = answer(requests[i])
+		}
+	})
+	if err := cmp.Or(err, failure); err != nil {
 		return nil, err
 	}
 	return answers, nil
