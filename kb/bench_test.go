@@ -1,26 +1,47 @@
 package kb
 
 import (
+	"slices"
+	"strings"
 	"testing"
+	"time"
 
 	"karl/graph"
+	"karl/query"
 )
 
+func BenchmarkOpen(b *testing.B) {
+	path := slice(b).Path()
+	for b.Loop() {
+		k, err := Open(path)
+		check(b, err)
+		check(b, k.Close())
+	}
+}
+
+// BenchmarkGoldQueries parses and runs the gold queries of the dev sets in turn.
 func BenchmarkGoldQueries(b *testing.B) {
 	k := slice(b)
+	var texts []string
 	for file, questions := range goldQuestions(b) {
-		if len(questions) == 0 {
-			continue
-		}
-		b.Run(file, func(b *testing.B) {
-			for i := 0; b.Loop(); i++ {
-				if q := questions[i%len(questions)].Query; q != nil {
-					_, err := k.Run(b.Context(), q)
-					check(b, err)
-				}
+		for _, q := range questions {
+			if q.Query != nil && strings.HasSuffix(file, ".dev.json") {
+				texts = append(texts, q.SPARQL)
 			}
-		})
+		}
 	}
+	var times []time.Duration
+	for i := 0; b.Loop(); i++ {
+		start := time.Now()
+		q, err := query.Parse(texts[i%len(texts)])
+		if err == nil {
+			_, err = k.Run(b.Context(), q)
+		}
+		times = append(times, time.Since(start))
+		check(b, err)
+	}
+	slices.Sort(times)
+	b.ReportMetric(float64(times[len(times)/2]), "median-ns")
 }
 
 func BenchmarkRelations(b *testing.B) {
