@@ -10,7 +10,7 @@ import (
 type parser struct {
 	tokens    []token
 	next      int
-	uses      map[Term]int  // how often the text has each term
+	uses      map[Term]int  // how often the text has each variable
 	optionals int           // how many OPTIONAL groups were read
 	star      bool          // whether every variable is selected
 	blanks    map[Term]Term // the variable that stands for each blank node

@@ -49,7 +49,7 @@ func bracket(iri string) string {
 	b.WriteByte('<')
 	for len(iri) > 0 {
 		r, size := utf8.DecodeRuneInString(iri)
-		if r <= ' ' || r == 0x7f || r == utf8.RuneError && size == 1 || strings.ContainsRune("<>\"{}|^`\\", r) {
+		if !isIRIChar(r) || r == 0x7f || r == utf8.RuneError && size == 1 {
 			fmt.Fprintf(&b, "%%%02X", iri[0])
 		} else {
 			b.WriteString(iri[:size])
@@ -94,7 +94,7 @@ func escapeName(name string) string {
 	}
 	var b strings.Builder
 	for _, c := range []byte(name) {
-		if c == '_' || '0' <= c && c <= '9' || 'a' <= c && c <= 'z' || 'A' <= c && c <= 'Z' {
+		if isWordChar(rune(c)) {
 			b.WriteByte(c)
 		} else {
 			fmt.Fprintf(&b, "_%02X", c)

@@ -17,10 +17,8 @@ type token struct {
 }
 
 const (
-	nameChar  = `[\pL\pN\pM_\x{B7}]`
 	localChar = `(?:[\w:\-\x{B7}\x{C0}-\x{EFFFF}]|%[0-9A-Fa-f]{2}|\\[[:punct:]])`
-	prefixed  = `(\pL[\pL\pN_\-]{0,63})?:` // bounded, since every keyword is first tried as a prefix
-	iriRef    = "<((?:[^<>\"{}|^`\\\\\\x00-\\x20]|\\\\[uU])*)>"
+	maxPrefix = 256 // bytes; bounded, since every keyword is first tried as a prefix
 )
 
 // lexeme is a pattern, with the bytes that a match can start with, or "" for any. They spare most tries of it.
@@ -33,19 +31,16 @@ func atStart(starts, pattern string) lexeme {
 	return lexeme{starts, regexp.MustCompile(`^(?:` + pattern + `)`)}
 }
 
+// The tokens that most queries are made of are read without patterns, which would take most of a small query's time.
 var (
-	lexSpace       = atStart("\t\f\r#\xef", `(?:[\s\x{FEFF}]|#[^\r\n]*)*`)
-	lexDeclaration = atStart("Pp", `(?i:PREFIX)\s+`+prefixed+`\s*`+iriRef)
-	lexIRI         = atStart("<", iriRef)
-	lexPrefixed    = atStart("", prefixed+`((?:`+localChar+`(?:\.*`+localChar+`)*)?)`)
-	lexVariable    = atStart("?$", `[?$](`+nameChar+`+)`)
-	lexBlank       = atStart("_", `_:(`+nameChar+`+)`)
-	lexNumber      = atStart("+-.0123456789", `[+-]?(?:[0-9]+\.?[0-9]*[eE][+-]?[0-9]+|[0-9]*\.[0-9]+(?:[eE][+-]?[0-9]+)?|[0-9]+)`)
-	lexString      = atStart(`"'`, `(?s)"""((?:[^\\]|\\.)*?)"""|'''((?:[^\\]|\\.)*?)'''|"((?:[^"\\\n\r]|\\.)*)"|'((?:[^'\\\n\r]|\\.)*)'`)
-	lexLang        = atStart("@", `@(`+langPattern+`)`)
-	lexDatatype    = atStart("", `\s*\^\^\s*`)
-	lexWord        = atStart("", `[A-Za-z]\w*|&&|\|\||[!<>]=|[{}()\[\].,;*/|^!=<>+?-]`)
-	lexEscape      = regexp.MustCompile(`(?s)\\(?:u[0-9A-Fa-f]{4}|U[0-9A-Fa-f]{8}|.)`)
+	lexSpace    = atStart("\t\f\r#\xef", `(?:[\s\x{FEFF}]|#[^\r\n]*)*`)
+	lexIRI      = atStart("<", `<((?:[^\x00-\x20`+regexp.QuoteMeta(notInIRI)+`]|\\[uU])*)>`)
+	lexLocal    = atStart("", localChar+`(?:\.*`+localChar+`)*`)
+	lexNumber   = atStart("+-.0123456789", `[+-]?(?:[0-9]+\.?[0-9]*[eE][+-]?[0-9]+|[0-9]*\.[0-9]+(?:[eE][+-]?[0-9]+)?|[0-9]+)`)
+	lexString   = atStart(`"'`, `(?s)"""((?:[^\\]|\\.)*?)"""|'''((?:[^\\]|\\.)*?)'''|"((?:[^"\\\n\r]|\\.)*)"|'((?:[^'\\\n\r]|\\.)*)'`)
+	lexLang     = atStart("@", `@(`+langPattern+`)`)
+	lexDatatype = atStart("", `\s*\^\^\s*`)
+	lexEscape   = regexp.MustCompile(`(?s)\\(?:u[0-9A-Fa-f]{4}|U[0-9A-Fa-f]{8}|.)`)
 )
 
 type lexer struct {
@@ -57,14 +52,11 @@ type lexer struct {
 // lex splits text into tokens, the last of them empty. It applies PREFIX declarations and drops them.
 func lex(text string) []token {
 	l := lexer{text: text, declared: map[string]string{}}
-	var tokens []token
+	tokens := make([]token, 0, 16)
 	depth := 0
 	for l.skipSpace(); l.offset < len(text); l.skipSpace() {
-		if len(tokens) == 0 {
-			if m := l.take(lexDeclaration); m != nil {
-				l.declared[m[1]] = l.unescape(m[2])
-				continue
-			}
+		if len(tokens) == 0 && l.declaration() {
+			continue
 		}
 		t := l.token()
 		switch t.word {
@@ -81,9 +73,17 @@ func lex(text string) []token {
 	return append(tokens, token{offset: len(text)})
 }
 
+func (l *lexer) rest() string { return l.text[l.offset:] }
+
+// advance consumes n bytes and returns them.
+func (l *lexer) advance(n int) string {
+	l.offset += n
+	return l.text[l.offset-n : l.offset]
+}
+
 // take consumes a match and returns its groups, or nil.
 func (l *lexer) take(x lexeme) []string {
-	rest := l.text[l.offset:]
+	rest := l.rest()
 	if rest == "" || x.starts != "" && strings.IndexByte(x.starts, rest[0]) < 0 {
 		return nil
 	}
@@ -95,8 +95,24 @@ func (l *lexer) take(x lexeme) []string {
 }
 
 func (l *lexer) skipSpace() {
-	l.offset = len(l.text) - len(strings.TrimLeft(l.text[l.offset:], " \n"))
+	l.offset = len(l.text) - len(strings.TrimLeft(l.rest(), " \n"))
 	l.take(lexSpace)
+}
+
+// declaration applies PREFIX name: <iri>, if that comes next.
+func (l *lexer) declaration() bool {
+	start := l.offset
+	if strings.EqualFold(l.word(), "PREFIX") && span(l.rest(), unicode.IsSpace) > 0 {
+		l.skipSpace()
+		prefix, named := l.prefix()
+		l.skipSpace()
+		if iri, ok := l.bracketed(); ok && named {
+			l.declared[prefix] = iri
+			return true
+		}
+	}
+	l.offset = start
+	return false
 }
 
 func (l *lexer) token() token {
@@ -104,12 +120,10 @@ func (l *lexer) token() token {
 	if t.term = l.term(); !t.term.IsZero() {
 		return t
 	}
-	m := l.take(lexWord)
-	if m == nil {
-		r, _ := utf8.DecodeRuneInString(l.text[l.offset:])
+	switch word := strings.ToUpper(l.word()); word {
+	case "":
+		r, _ := utf8.DecodeRuneInString(l.rest())
 		failAt(l.offset, "unexpected %q", r)
-	}
-	switch word := strings.ToUpper(m[0]); word {
 	case "A":
 		t.term = IRI(Type)
 	case "TRUE", "FALSE":
@@ -120,9 +134,25 @@ func (l *lexer) token() token {
 	return t
 }
 
+// word consumes a keyword or a punctuation mark. It is empty if neither comes next.
+func (l *lexer) word() string {
+	rest := l.rest()
+	switch rest[:min(2, len(rest))] {
+	case "&&", "||", "!=", "<=", ">=":
+		return l.advance(2)
+	}
+	switch {
+	case strings.IndexByte("{}()[].,;*/|^!=<>+?-", rest[0]) >= 0:
+		return l.advance(1)
+	case unicode.IsLetter(rune(rest[0])):
+		return l.advance(span(rest, isWordChar))
+	}
+	return ""
+}
+
 func (l *lexer) term() Term {
-	if m := l.take(lexVariable); m != nil {
-		return Var(m[1])
+	if name := l.name("?", "$"); name != "" {
+		return Var(name)
 	}
 	if iri, ok := l.iri(); ok {
 		return IRI(iri)
@@ -133,35 +163,64 @@ func (l *lexer) term() Term {
 	if m := l.take(lexNumber); m != nil {
 		return Numeral(m[0])
 	}
-	if m := l.take(lexBlank); m != nil {
-		return Term{Kind: KindBlank, Value: m[1]}
+	if name := l.name("_:"); name != "" {
+		return Term{Kind: KindBlank, Value: name}
 	}
 	return Term{}
 }
 
+// name consumes one of the marks with the name after it, and returns that name, or "".
+func (l *lexer) name(marks ...string) string {
+	for _, mark := range marks {
+		if rest, ok := strings.CutPrefix(l.rest(), mark); ok && span(rest, isNameChar) > 0 {
+			l.offset += len(mark)
+			return l.advance(span(rest, isNameChar))
+		}
+	}
+	return ""
+}
+
+// iri reads an IRI in full or as a prefixed name, if one comes next.
 func (l *lexer) iri() (string, bool) {
+	if iri, ok := l.bracketed(); ok {
+		return iri, true
+	}
 	start := l.offset
-	if rest, ok := strings.CutPrefix(l.text[l.offset:], "<"); ok { // most have no escape, and need no pattern
-		if end := strings.IndexFunc(rest, endsPlainIRI); end >= 0 && rest[end] == '>' {
-			l.offset += end + 2
-			return rest[:end], true
+	prefix, ok := l.prefix()
+	if !ok {
+		return "", false
+	}
+	namespace, local := cmp.Or(l.declared[prefix], Namespace(prefix)), strings.Join(l.take(lexLocal), "")
+	if namespace == "" && prefix == "bif" {
+		refuse("bif:%s", local)
+	}
+	if namespace == "" {
+		failAt(start, "the prefix %s: is not declared", prefix)
+	}
+	return namespace + strings.ReplaceAll(local, `\`, ""), true
+}
+
+func (l *lexer) bracketed() (string, bool) {
+	if rest, ok := strings.CutPrefix(l.rest(), "<"); ok { // most have no escape, and need no pattern
+		if n := span(rest, isIRIChar); strings.HasPrefix(rest[n:], ">") {
+			l.offset += n + 2
+			return rest[:n], true
 		}
 	}
 	if m := l.take(lexIRI); m != nil {
 		return l.unescape(m[1]), true
 	}
-	m := l.take(lexPrefixed)
-	if m == nil {
+	return "", false
+}
+
+// prefix consumes a prefix, which may be empty, and its colon.
+func (l *lexer) prefix() (string, bool) {
+	rest := l.rest()
+	n := span(rest[:min(len(rest), maxPrefix)], isPrefixChar)
+	if first, _ := utf8.DecodeRuneInString(rest); n > 0 && !unicode.IsLetter(first) || !strings.HasPrefix(rest[n:], ":") {
 		return "", false
 	}
-	namespace := cmp.Or(l.declared[m[1]], Namespace(m[1]))
-	if namespace == "" && m[1] == "bif" {
-		refuse("bif:%s", m[2])
-	}
-	if namespace == "" {
-		failAt(start, "the prefix %s: is not declared", m[1])
-	}
-	return namespace + strings.ReplaceAll(m[2], `\`, ""), true
+	return l.advance(n + 1)[:n], true
 }
 
 // literal reads the language tag or datatype that may follow a string.
@@ -191,5 +250,3 @@ func (l *lexer) unescape(text string) string {
 		return string(rune(code))
 	})
 }
-
-func endsPlainIRI(r rune) bool { return r <= ' ' || strings.ContainsRune("<>\"{}|^`\\", r) }

@@ -26,7 +26,9 @@ func Parse(text string) (q *Query, err error) {
 	}
 	p := parser{tokens: lex(text), uses: map[Term]int{}, blanks: map[Term]Term{}}
 	for _, t := range p.tokens {
-		p.uses[t.term]++
+		if t.term.IsVar() {
+			p.uses[t.term]++
+		}
 	}
 	q = p.query()
 	if p.next < len(p.tokens)-1 {

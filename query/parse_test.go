@@ -124,6 +124,7 @@ func TestSyntaxErrors(t *testing.T) {
 	for text, offset := range map[string]int{
 		"": 0, "OUT OF SCOPE": 0, "ASK {": 5, "ASK {} }": 7, "ASK { no:a ?p ?o }": 6, `ASK { ?s ?p "a }`: 12,
 		"ASK { ?s ?p ?o ?s ?p ?o }": 15, `ASK { ?s ?p "\x" }`: 16, "ASK { \xff }": 0,
+		"PREFIXé: <a> ASK {}": 0, "ASK { OPTIONAL { _a } }": 17, "ASK { ?s ?p $ }": 12,
 	} {
 		_, err := query.Parse(text)
 		if e, ok := errors.AsType[*query.SyntaxError](err); !ok || e.Offset != offset {
