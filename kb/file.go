@@ -9,9 +9,9 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"os"
 	"path/filepath"
 	"slices"
+	"syscall"
 	"unsafe"
 
 	"github.com/google/renameio/v2"
@@ -96,37 +96,27 @@ func (x *index) write(to io.Writer) error {
 	return err
 }
 
-// verify checks an index file and returns its checksum. It reads rather than maps the file, so that the pages which no
-// question touches never count as the process's memory.
-func verify(f *os.File) (string, error) {
-	info, err := f.Stat()
-	if err != nil {
-		return "", err
-	}
-	if !startsAsIndex(f) {
-		return "", errNotIndex
-	}
-	var version [word]byte
-	var stored [checksumSize]byte
-	end := info.Size() - checksumSize
+// verify checks a mapped index file and returns its checksum. It gives back each window once that is hashed, so that the
+// pages which no question touches do not count as the process's memory.
+func verify(file []byte) (string, error) {
+	const window = 16 << 20
+	end := len(file) - checksumSize
 	if end < 2*word {
 		return "", errDamaged
 	}
-	hash := xxh3.New()
-	_, versionErr := f.ReadAt(version[:], word)
-	if v := binary.LittleEndian.Uint64(version[:]); versionErr == nil && v != formatVersion {
+	if v := binary.LittleEndian.Uint64(file[word:]); v != formatVersion {
 		return "", fmt.Errorf("the index has format %d and this karl reads format %d; make it again with karl index",
 			v, formatVersion)
 	}
-	_, storedErr := f.ReadAt(stored[:], end)
-	_, err = io.CopyBuffer(hash, io.NewSectionReader(f, 0, end), make([]byte, 1<<18))
-	if err := errors.Join(versionErr, storedErr, err); err != nil {
-		return "", err
+	hash := xxh3.New()
+	for pages := range slices.Chunk(file[:end], window) {
+		_, _ = hash.Write(pages)
+		_ = syscall.Madvise(pages, syscall.MADV_DONTNEED) // they stay in the system's cache
 	}
-	if hash.Sum128().Bytes() != stored {
+	if sum := hash.Sum128().Bytes(); !bytes.Equal(sum[:], file[end:]) {
 		return "", errDamaged
 	}
-	return hex.EncodeToString(stored[:]), nil
+	return hex.EncodeToString(file[end:]), nil
 }
 
 func startsAsIndex(f io.ReaderAt) bool {

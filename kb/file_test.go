@@ -35,6 +35,12 @@ func TestIndexCutShortWhileOpen(t *testing.T) {
 	}
 }
 
+func TestIndexCutShortWhileChecked(t *testing.T) {
+	k := crowd(t)
+	check(t, os.Truncate(k.Path(), int64(len(k.file)/2)))
+	wantError(t, k.load(), k.Path(), "damaged")
+}
+
 func TestStoredFormat2Answers(t *testing.T) {
 	k, err := Open("testdata/format2.idx")
 	check(t, err)

@@ -40,19 +40,32 @@ func Open(path string) (*KB, error) {
 		return nil, err
 	}
 	defer f.Close()
-	k := &KB{path: path}
-	if k.version, err = verify(f); err != nil {
-		return nil, fmt.Errorf("%s: %w", path, err)
+	if !startsAsIndex(f) {
+		return nil, fmt.Errorf("%s: %w", path, errNotIndex)
 	}
+	k := &KB{path: path}
 	if k.file, err = mmap.Map(f, mmap.RDONLY, 0); err != nil {
 		return nil, fmt.Errorf("%s: %w", path, err)
 	}
-	if err := k.attach(k.file); err != nil {
-		return nil, fmt.Errorf("%s: %w", path, errors.Join(err, k.Close()))
+	if err := k.load(); err != nil {
+		return nil, errors.Join(err, k.Close())
 	}
-	k.numbers = k.predicateNumbers()
 	k.scratch.New = func() any { return newScratch(&k.index) }
 	return k, nil
+}
+
+// load checks the mapped file and takes its arrays. It does so while reading, since the file may be cut short meanwhile.
+func (k *KB) load() (err error) {
+	fault := k.reading(context.Background(), func() {
+		if k.version, err = verify(k.file); err == nil {
+			err = k.attach(k.file)
+		}
+		k.numbers = k.predicateNumbers()
+	})
+	if err != nil {
+		return fmt.Errorf("%s: %w", k.path, err)
+	}
+	return fault
 }
 
 // Close waits for the calls in progress and unmaps the index. Later calls fail with graph.ErrUnavailable.
