@@ -14,18 +14,14 @@ import (
 	"syscall"
 	"time"
 
-	"karl/internal/sparqltest"
+	"karl/internal/karltest"
 )
 
 // command returns a command that has a data folder of its own and none of the user's other KARL_ settings.
 func (b *bench) command(ctx context.Context, program string, args ...string) *exec.Cmd {
 	cmd := exec.CommandContext(ctx, program, args...)
-	cmd.Env = []string{"KARL_DATA_DIR=" + filepath.Join(b.Work, "data"), "KARL_DEVICE=cpu"}
-	for _, setting := range os.Environ() {
-		if !strings.HasPrefix(setting, "KARL_") {
-			cmd.Env = append(cmd.Env, setting)
-		}
-	}
+	cmd.Env = append(karltest.Environ(), "KARL_DATA_DIR="+filepath.Join(b.Work, "data"), "KARL_DEVICE=cpu")
+	cmd.Cancel = func() error { return cmd.Process.Signal(syscall.SIGTERM) }
 	return cmd
 }
 
@@ -57,28 +53,25 @@ func gigabytes(kibibytes int64) float64 { return float64(kibibytes) * 1024 / 1e9
 
 // server is a running karl serve.
 type server struct {
-	url   string
+	*karltest.Server
 	pid   int
 	ready time.Duration // from its start until /readyz answered
-	stop  func()
 }
 
 // start runs a command that ends in karl serve.
 func start(cmd *exec.Cmd) (s server, err error) {
-	addresses, err := sparqltest.FreeAddresses(1)
-	if err != nil {
+	began := time.Now()
+	if s.Server, err = karltest.Start(cmd, func(string) {}); err != nil {
 		return s, err
 	}
-	s.url, cmd.Env = "http://"+addresses[0], append(cmd.Env, "KARL_ADDR="+addresses[0])
-	s.ready, err = timeOf(func() (err error) {
-		s.stop, err = sparqltest.Start(cmd, s.url+"/readyz", syscall.SIGTERM)
-		return err
-	})
-	if err == nil {
-		s.pid = cmd.Process.Pid
+	if _, err = bodyOf(client.Get(s.URL + "readyz")); err != nil {
+		s.stop()
 	}
+	s.pid, s.ready = cmd.Process.Pid, time.Since(began)
 	return s, err
 }
+
+func (s server) stop() { _ = s.Stop(syscall.SIGTERM) } // make ends by the signal
 
 // warmUp has questions that are in no timed set.
 var warmUp = []string{"Which rivers flow through Hungary?", "How many people live in Lisbon?", "Is Oslo the capital of Norway?"}
@@ -98,7 +91,7 @@ func (b *bench) serving(ctx context.Context, flags []string, use func(server) er
 
 func (s server) ask(question string) error {
 	body, _ := json.Marshal(map[string]string{"question": question})
-	_, err := bodyOf(client.Post(s.url+"/api/v1/ask", "application/json", bytes.NewReader(body)))
+	_, err := bodyOf(client.Post(s.URL+"api/v1/ask", "application/json", bytes.NewReader(body)))
 	return err
 }
 

@@ -85,9 +85,9 @@ func (b *bench) timeStarts(ctx context.Context, questions []string) error {
 // timePage times the page with an answer, and the suggestions for the last word of a question.
 func (b *bench) timePage(ctx context.Context, graph string, questions []dataset.Question, flags ...string) error {
 	return b.serving(ctx, flags, func(s server) error {
-		for _, route := range [][2]string{{"The answer page", "/?q="}, {"Suggestions", "/api/v1/suggest?q="}} {
+		for _, route := range [][2]string{{"The answer page", "?q="}, {"Suggestions", "api/v1/suggest?q="}} {
 			times, err := timeEach(textsOf(every(4, questions)), func(text string) error {
-				_, err := bodyOf(client.Get(s.url + route[1] + url.QueryEscape(text)))
+				_, err := bodyOf(client.Get(s.URL + route[1] + url.QueryEscape(text)))
 				return err
 			})
 			if err != nil {

@@ -14,6 +14,8 @@ import (
 	"syscall"
 	"testing"
 	"time"
+
+	"karl/internal/karltest"
 )
 
 // TestMain makes the test binary karl itself for the processes that tests, and the commands under test, start.
@@ -37,51 +39,43 @@ func eventually(t *testing.T, what string, holds func() bool) {
 
 // service is a process of karl serve.
 type service struct {
-	*exec.Cmd
-	t          *testing.T
-	url, token string
+	*karltest.Server
+	t     *testing.T
+	token string
 }
 
-var readyAt = regexp.MustCompile(`(?s)is in (.*?)\n.*karl is ready at (\S+)\n`)
+var tokenFile = regexp.MustCompile(`is in (.*)`)
 
 func serve(t *testing.T, args ...string) *service {
 	t.Helper()
-	log := must(os.Create(filepath.Join(t.TempDir(), "log")))
-	defer log.Close()
-	s := &service{Cmd: exec.Command(must(os.Executable()), append([]string{"serve", "--addr", "127.0.0.1:0"}, args...)...), t: t}
-	s.Stderr = log
-	if err := s.Start(); err != nil {
+	var log strings.Builder
+	server, err := karltest.Start(exec.Command(must(os.Executable()), append([]string{"serve"}, args...)...), func(line string) {
+		if !strings.Contains(line, "status=20") {
+			log.WriteString(line)
+		}
+	})
+	if err != nil {
 		t.Fatal(err)
 	}
+	s := &service{Server: server, t: t}
 	t.Cleanup(func() {
 		if s.stop(syscall.SIGTERM); t.Failed() {
-			t.Logf("%s", regexp.MustCompile(`.*status=20.*\n`).ReplaceAll(must(os.ReadFile(log.Name())), nil))
+			t.Log(s.Startup, &log)
 		}
 	})
-	eventually(t, "the service", func() bool {
-		text := string(must(os.ReadFile(log.Name())))
-		if strings.Contains(text, "karl: ") {
-			t.Fatal("it did not start")
-		}
-		if found := readyAt.FindStringSubmatch(text); found != nil {
-			s.url, s.token = found[2], strings.TrimSpace(string(must(os.ReadFile(found[1]))))
-		}
-		return s.url != ""
-	})
+	s.token = strings.TrimSpace(string(must(os.ReadFile(tokenFile.FindStringSubmatch(s.Startup)[1]))))
 	return s
 }
 
 func (s *service) stop(signal syscall.Signal) {
-	if s.Process.Signal(signal) == nil {
-		if err := s.Wait(); err != nil && signal != syscall.SIGKILL {
-			s.t.Error("the service ended with ", err)
-		}
+	if err := s.Stop(signal); err != nil && signal != syscall.SIGKILL {
+		s.t.Error("the service ended with ", err)
 	}
 }
 
 // call sends a request to the API, a POST if it has a body, and returns the status, or 0 if there was no reply.
 func (s *service) call(path string, body, reply any) int {
-	request := must(http.NewRequest(http.MethodGet, s.url+"api/v1/"+path, nil))
+	request := must(http.NewRequest(http.MethodGet, s.URL+"api/v1/"+path, nil))
 	if body != nil {
 		request.Method, request.Body = http.MethodPost, io.NopCloser(bytes.NewReader(must(json.Marshal(body))))
 	}

@@ -70,7 +70,7 @@ func (s *server) send(ctx context.Context, path, body string) (status int, reply
 		method = http.MethodPost
 	}
 	for {
-		r, err := http.NewRequestWithContext(ctx, method, s.url+path, strings.NewReader(body))
+		r, err := http.NewRequestWithContext(ctx, method, s.URL+path, strings.NewReader(body))
 		if err != nil {
 			return 0, "", err
 		}

@@ -60,7 +60,7 @@ func soak(ctx context.Context) (err error) {
 	if err != nil {
 		return err
 	}
-	defer func() { err = errors.Join(err, s.stop()) }()
+	defer func() { err = errors.Join(err, s.Stop(syscall.SIGTERM)) }()
 
 	fmt.Fprintf(os.Stderr, "asking %d questions one at a time\n", len(cases))
 	for i, c := range cases {
@@ -171,7 +171,7 @@ func (r *run) report(ctx context.Context, took time.Duration) error {
 	for _, fault := range slices.Sorted(maps.Keys(r.faults))[:min(len(r.faults), 20)] {
 		failures = append(failures, fmt.Errorf("%d times: %s", r.faults[fault], fault))
 	}
-	if medians[parts-1] > maxGrowth*medians[warmUp] {
+	if len(r.memory) >= parts && medians[parts-1] > maxGrowth*medians[warmUp] { // in a shorter run, some parts have no figure
 		failures = append(failures, fmt.Errorf("memory grew from %.0f to %.0f MiB after the warm-up", medians[warmUp], medians[parts-1]))
 	}
 	return errors.Join(failures...)
