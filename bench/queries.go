@@ -68,26 +68,11 @@ func (b *bench) queries(ctx context.Context) error {
 	return nil
 }
 
-// results is the part of SPARQL's JSON results that is written and counted here.
-type results struct {
-	Results struct {
-		Bindings []map[string]cell `json:"bindings"`
-	} `json:"results"`
-	Boolean *bool `json:"boolean,omitempty"`
-}
-
-type cell struct {
-	Type     string `json:"type"`
-	Value    string `json:"value"`
-	Datatype string `json:"datatype,omitempty"`
-	Lang     string `json:"xml:lang,omitempty"`
-}
-
 // tryQueries warms a server up, and returns the questions whose gold queries it answers.
 func (b *bench) tryQueries(name string, server sparqltest.Server, questions []dataset.Question) (answered []dataset.Question) {
 	expected := 0
 	for _, q := range questions {
-		var reply results
+		var reply dataset.Results
 		body, err := post(server, q.SPARQL)
 		if err == nil {
 			err = json.Unmarshal(body, &reply)
@@ -118,9 +103,8 @@ func post(server sparqltest.Server, sparql string) ([]byte, error) {
 	return bodyOf(client.Do(request))
 }
 
-// sparqlHandler parses a query, runs it on an index and writes its values as rows.
+// sparqlHandler parses a query, runs it on an index and writes its results.
 func sparqlHandler(k *kb.KB) http.HandlerFunc {
-	types := map[query.Kind]string{query.KindIRI: "uri", query.KindLiteral: "literal", query.KindBlank: "bnode"}
 	return func(w http.ResponseWriter, r *http.Request) {
 		q, err := query.Parse(r.FormValue("query"))
 		if err != nil {
@@ -132,11 +116,10 @@ func sparqlHandler(k *kb.KB) http.HandlerFunc {
 			http.Error(w, err.Error(), http.StatusInternalServerError)
 			return
 		}
-		var reply results
-		for _, v := range result.Values {
-			row := map[string]cell{"x": {types[v.Term.Kind], v.Term.Value, v.Term.Datatype, v.Term.Lang}}
-			reply.Results.Bindings = append(reply.Results.Bindings, row)
+		terms := make([]query.Term, len(result.Values))
+		for i, v := range result.Values {
+			terms[i] = v.Term
 		}
-		_ = json.NewEncoder(w).Encode(reply)
+		_ = json.NewEncoder(w).Encode(dataset.ResultsOf(terms))
 	}
 }

@@ -25,7 +25,7 @@ type qaldQuestion struct {
 	Query    struct {
 		SPARQL string `json:"sparql"`
 	} `json:"query,omitzero"`
-	Answers  []qaldAnswer  `json:"answers,omitzero"`
+	Answers  []Results     `json:"answers,omitzero"`
 	Mentions []qaldMention `json:"mentions,omitempty"`
 }
 
@@ -34,26 +34,9 @@ type qaldText struct {
 	String   string `json:"string"`
 }
 
-type qaldAnswer struct {
-	Head struct {
-		Vars []string `json:"vars,omitempty"`
-	} `json:"head"`
-	Results struct {
-		Bindings []map[string]qaldTerm `json:"bindings"`
-	} `json:"results,omitzero"`
-	Boolean *bool `json:"boolean,omitempty"`
-}
-
 type qaldMention struct {
-	Term qaldTerm `json:"term"`
+	Term jsonTerm `json:"term"`
 	Text string   `json:"text"`
-}
-
-type qaldTerm struct {
-	Type     string `json:"type"`
-	Value    string `json:"value"`
-	Datatype string `json:"datatype,omitempty"`
-	Lang     string `json:"xml:lang,omitempty"`
 }
 
 // id is a question's name, which files give as a string or a number.
@@ -105,35 +88,6 @@ func (e qaldQuestion) text() string {
 	return ""
 }
 
-// terms returns the value of every variable in every row, which GERBIL takes as one set.
-func (a qaldAnswer) terms() (terms []query.Term) {
-	if a.Boolean != nil {
-		terms = append(terms, query.Boolean(*a.Boolean))
-	}
-	for _, row := range a.Results.Bindings {
-		for _, name := range slices.Sorted(maps.Keys(row)) {
-			terms = append(terms, row[name].term())
-		}
-	}
-	return terms
-}
-
-func (t qaldTerm) term() query.Term {
-	switch {
-	case t.Type == "uri":
-		return query.IRI(t.Value)
-	case t.Type == "bnode":
-		return query.Term{Kind: query.KindBlank, Value: t.Value}
-	case t.Lang != "":
-		return query.Tagged(t.Value, t.Lang)
-	}
-	return query.Literal(t.Value, t.Datatype)
-}
-
-var termTypes = map[query.Kind]string{query.KindIRI: "uri", query.KindBlank: "bnode", query.KindLiteral: "literal"}
-
-func toQALD(t query.Term) qaldTerm { return qaldTerm{termTypes[t.Kind], t.Value, t.Datatype, t.Lang} }
-
 // WriteQALD writes questions as QALD JSON that Load reads back. Where SPARQL is empty, Query is printed.
 func WriteQALD(w io.Writer, questions []Question) error {
 	file := qaldFile{make([]qaldQuestion, len(questions))}
@@ -143,12 +97,12 @@ func WriteQALD(w io.Writer, questions []Question) error {
 			e.Query.SPARQL = q.Query.String()
 		}
 		if q.HasAnswers {
-			e.Answers = []qaldAnswer{answerOf(q.Answers)}
+			e.Answers = []Results{ResultsOf(q.Answers)}
 		}
 		for _, t := range slices.SortedFunc(maps.Keys(q.Mentions), func(a, b query.Term) int {
 			return cmp.Compare(a.String(), b.String())
 		}) {
-			e.Mentions = append(e.Mentions, qaldMention{toQALD(t), q.Mentions[t]})
+			e.Mentions = append(e.Mentions, qaldMention{toJSON(t), q.Mentions[t]})
 		}
 		file.Questions[i] = e
 	}
@@ -156,18 +110,4 @@ func WriteQALD(w io.Writer, questions []Question) error {
 	encoder.SetEscapeHTML(false)
 	encoder.SetIndent("", " ")
 	return encoder.Encode(file)
-}
-
-func answerOf(terms []query.Term) (a qaldAnswer) {
-	for _, b := range []bool{false, true} {
-		if slices.Equal(terms, []query.Term{query.Boolean(b)}) {
-			return qaldAnswer{Boolean: &b}
-		}
-	}
-	a.Head.Vars = []string{"answer"}
-	a.Results.Bindings = make([]map[string]qaldTerm, len(terms))
-	for i, t := range terms {
-		a.Results.Bindings[i] = map[string]qaldTerm{"answer": toQALD(t)}
-	}
-	return a
 }
