@@ -41,9 +41,8 @@ type Status struct {
 func (s Status) Count(state rewards.State) int { return s.Feedback[state] }
 
 // Status is GET /api/v1/admin/status.
-func (h *Handlers) Status(r *http.Request) (Status, error) { return h.status(r.Context()) }
-
-func (h *Handlers) status(ctx context.Context) (s Status, err error) {
+func (h *Handlers) Status(r *http.Request) (s Status, err error) {
+	ctx := r.Context()
 	s = Status{Graph: h.backend.Admin.Graph(), Pinned: h.backend.Admin.Pinned(), Dropped: h.backend.Rewards.Dropped()}
 	if s.Feedback, err = h.backend.Rewards.Counts(ctx); err != nil {
 		return s, err
@@ -77,9 +76,6 @@ func listItems(r *http.Request, fetch func(context.Context, rewards.Page) ([]rew
 	}
 	return Items{Items: listed(items)}, err
 }
-
-// listed returns a list that JSON does not write as null.
-func listed[T any](list []T) []T { return append([]T{}, list...) }
 
 // option returns a parameter that must be one of some values, or else the first of them where it is absent.
 func option[T ~string](given, name string, values ...T) (T, error) {

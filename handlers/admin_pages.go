@@ -37,7 +37,7 @@ var adminTabs = []choice{
 func (adminPage) Tabs() []choice { return adminTabs }
 
 func (h *Handlers) showAdmin(w http.ResponseWriter, r *http.Request, name string, p adminPage) error {
-	status, err := h.status(r.Context())
+	status, err := h.Status(r)
 	if err != nil {
 		return err
 	}

@@ -114,7 +114,7 @@ func NewReply(a *answer.Answer) Reply {
 	reply := Reply{
 		ID: a.ID, Question: a.Question, Answers: each(a.Values, newValue), Partial: a.Partial, Unit: a.Unit,
 		Source: a.Source, Confidence: a.Confidence, Reason: a.Reason, Explanation: a.Reason.Explain(),
-		OtherReadings: each(a.Others, newReading), Notes: append([]string{}, a.Notes...),
+		OtherReadings: each(a.Others, newReading), Notes: listed(a.Notes),
 		Links:      each(a.Links, func(l answer.Link) link { return newLink(a.Question, l) }),
 		Path:       each(a.Path, func(h answer.Hop) hop { return newHop(a.Question, h) }),
 		ExecutedOn: a.ExecutedOn, Versions: versions{Model: a.Model, KB: a.KB},
@@ -145,13 +145,4 @@ func newExcerpt(question string, start, end int) excerpt {
 
 func newLink(question string, l answer.Link) link {
 	return link{newExcerpt(question, l.Start, l.End), newValue(l.Entity), each(l.Others, newValue)}
-}
-
-// each converts a list. The result is never nil, which JSON would write as null.
-func each[From, To any](list []From, convert func(From) To) []To {
-	converted := make([]To, len(list))
-	for i, item := range list {
-		converted[i] = convert(item)
-	}
-	return converted
 }

@@ -4,7 +4,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"log/slog"
 	"net/http"
 	"net/http/httptest"
 	"strings"
@@ -207,7 +206,7 @@ type service struct{ http.Handler }
 
 func newService(t testing.TB, site handlers.Site, backend handlers.Backend) service {
 	t.Helper()
-	handler, err := web.Handler(web.Config{Site: site, Log: slog.New(slog.DiscardHandler)}, backend)
+	handler, err := web.Handler(web.Config{Site: site, Log: quiet}, backend)
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -222,12 +221,18 @@ func (s service) do(r *http.Request) *httptest.ResponseRecorder {
 	return reply
 }
 
-func get(target string) *http.Request {
-	return httptest.NewRequest(http.MethodGet, "http://localhost"+target, nil)
+// request makes "METHOD /path" with headers in pairs.
+func request(line, body string, headers ...string) *http.Request {
+	method, path, _ := strings.Cut(line, " ")
+	r := httptest.NewRequest(method, "http://localhost"+path, strings.NewReader(body))
+	for i := 0; i < len(headers); i += 2 {
+		r.Header.Set(headers[i], headers[i+1])
+	}
+	return r
 }
 
+func get(target string) *http.Request { return request("GET "+target, "") }
+
 func post(target, contentType, body string) *http.Request {
-	r := httptest.NewRequest(http.MethodPost, "http://localhost"+target, strings.NewReader(body))
-	r.Header.Set("Content-Type", contentType)
-	return r
+	return request("POST "+target, body, "Content-Type", contentType)
 }

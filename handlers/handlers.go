@@ -25,7 +25,7 @@ type Backend struct {
 	Facts func(ctx context.Context, entity query.Term) ([]answer.Fact, error)
 	// Run evaluates a query. It finds the items behind a count and the triples behind an answer.
 	Run func(ctx context.Context, q *query.Query) (*graph.Result, error)
-	// Glossary returns the labels of relations and classes, and the types of entities. It may be nil.
+	// Glossary returns the labels of relations and classes, and the types of entities.
 	Glossary func(ctx context.Context, terms []query.Term) (map[query.Term]answer.Gloss, error)
 	// Suggest returns at most n entities with a name that starts with prefix. It is nil without a local KB.
 	Suggest func(prefix string, n int) []graph.Entity
@@ -34,7 +34,8 @@ type Backend struct {
 	// Ready returns nil when questions can be answered.
 	Ready func(ctx context.Context) error
 
-	// Rewards logs questions and keeps feedback, and Admin has the runs and versions. Both are nil without a database.
+	// Rewards logs questions and keeps feedback, and Admin has the runs and versions. Where both are nil, as in tests
+	// without Postgres, feedback is refused and there are no admin routes.
 	Rewards *rewards.Store
 	Admin   *calibrate.Admin
 }

@@ -22,9 +22,6 @@ func (h *Handlers) names(ctx context.Context, a *answer.Answer, values []graph.V
 	for _, l := range a.Links {
 		n[l.Entity.Term] = answer.Gloss{Label: l.Entity.Label}
 	}
-	if h.backend.Glossary == nil {
-		return n, nil
-	}
 	terms = append(terms, slices.DeleteFunc(a.Query.Terms(), func(t query.Term) bool { return n[t].Label != "" })...)
 	glossary, err := h.backend.Glossary(ctx, terms)
 	for t, gloss := range glossary {

@@ -80,7 +80,7 @@ func (h *Handlers) errorPage(w http.ResponseWriter, r *http.Request, cause probl
 	if heading, ok := failureHeadings[cause.Code]; ok {
 		p.Failure.Heading = heading
 	}
-	if r.Method == http.MethodPost {
+	if r.URL.Path == h.site.Prefix+"/feedback" && r.Method == http.MethodPost {
 		p.Failure.Heading = "Your feedback was not saved"
 	}
 	if cause.Status == http.StatusTooManyRequests {

@@ -142,6 +142,7 @@ func TestFailures(t *testing.T) {
 			t.Errorf("%s: got %d %s", question, p.status, p.Text())
 		}
 	}
+	s.read(t, s.do(post("/", formType, "q=x"))).want("#failure h2", "Method Not Allowed")
 }
 
 func TestAnswerOutlivesItsExtras(t *testing.T) {

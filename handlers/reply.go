@@ -61,3 +61,15 @@ func readJSON(r *http.Request, into any) error {
 	}
 	return nil
 }
+
+// each converts a list. The result is never nil, which JSON would write as null.
+func each[From, To any](list []From, convert func(From) To) []To {
+	converted := make([]To, len(list))
+	for i, item := range list {
+		converted[i] = convert(item)
+	}
+	return converted
+}
+
+// listed returns a list that JSON does not write as null.
+func listed[T any](list []T) []T { return append([]T{}, list...) }

@@ -107,16 +107,6 @@ func (s stack) work() {
 	s.t.Cleanup(worker.Wait)
 }
 
-// request makes "METHOD /path" with headers in pairs.
-func request(line, body string, headers ...string) *http.Request {
-	method, path, _ := strings.Cut(line, " ")
-	r := httptest.NewRequest(method, "http://localhost"+path, strings.NewReader(body))
-	for i := 0; i < len(headers); i += 2 {
-		r.Header.Set(headers[i], headers[i+1])
-	}
-	return r
-}
-
 func asAdmin(line, body string) *http.Request {
 	return request(line, body, "Authorization", "Bearer "+adminToken, "Content-Type", formType)
 }

@@ -1,4 +1,4 @@
-// Package static holds the page's style sheet, script and icon.
+// Package static holds the pages' style sheets, scripts and icon.
 package static
 
 import (

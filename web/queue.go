@@ -61,10 +61,7 @@ func (q *queue) guard(b handlers.Backend) handlers.Backend {
 		defer q.running.leave()
 		return ask(ctx, req)
 	}
-	b.Facts, b.Run = ahead(q, b.Facts), ahead(q, b.Run)
-	if b.Glossary != nil {
-		b.Glossary = ahead(q, b.Glossary)
-	}
+	b.Facts, b.Run, b.Glossary = ahead(q, b.Facts), ahead(q, b.Run), ahead(q, b.Glossary)
 	return b
 }
 

@@ -14,6 +14,7 @@ import (
 
 	"karl/answer"
 	"karl/handlers"
+	"karl/query"
 	"karl/static"
 )
 
@@ -28,6 +29,7 @@ func backend(work func(context.Context) error) handlers.Backend {
 			}
 			return &answer.Answer{Question: req.Question, Source: answer.None, Reason: answer.NoEntity}, nil
 		},
+		Glossary: func(context.Context, []query.Term) (map[query.Term]answer.Gloss, error) { return nil, nil },
 		Examples: func(context.Context) []string { return nil },
 		Ready:    func(context.Context) error { return nil },
 	}
