@@ -96,6 +96,28 @@ func TestFormatsHoweverSaved(t *testing.T) {
 	}
 }
 
+func TestTabbedFilesFromSpreadsheets(t *testing.T) {
+	const clean = "who wrote [Dune]\tFrank Herbert\nwho sang [Eat It]\t\"Weird Al\" Yankovic|Al\n"
+	want := load(t, save(t, "a.tsv", clean))
+	if want[1].Answers[0] != text(`"Weird Al" Yankovic`) {
+		t.Errorf("got %v", want[1].Answers)
+	}
+	for _, saved := range []string{
+		"\"who wrote [Dune]\"\t\"Frank Herbert\"\n\"who sang [Eat It]\"\t\"\"\"Weird Al\"\" Yankovic|Al\"\n\"\"\t\"\"\n",
+		"Question\tAnswers\t\n" + strings.ReplaceAll(clean, "\n", "\t\n"),
+	} {
+		if diff := cmp.Diff(want, load(t, save(t, "a.tsv", saved))); diff != "" {
+			t.Errorf("%q: %s", saved, diff)
+		}
+	}
+	if _, err := dataset.Load(save(t, "a.tsv", "\nFilm quiz\t\n"+clean)); err == nil || !strings.Contains(err.Error(), `line 2: "Film quiz"`) {
+		t.Errorf("a title gave %v", err)
+	}
+	if got := load(t, save(t, "a.tsv", "who wrote Emma\tJane Austen\n"+clean+"who wrote Ulysses\tJames Joyce\n")); len(got) != 4 {
+		t.Errorf("questions with and without topics gave %v", got)
+	}
+}
+
 func TestNSpMEncoding(t *testing.T) {
 	const up = `<http://dbpedia.org/resource/Up_(2009_film)>`
 	for encoded, want := range map[string]string{
@@ -140,6 +162,7 @@ func TestBadFilesAreNamed(t *testing.T) {
 		save(t, "a.json", "[{}]"):                      "corrected_question",
 		save(t, "a.txt", "a\tb\nc"):                    "line 2",
 		save(t, "a.txt", "who\tb(b/)\tx#r#b"):          "names its topic",
+		save(t, "a.txt", "b\twho [a]\nd\twho [c]"):     "first column",
 		save(t, "a.txt", "\xe9\tb"):                    "UTF-8",
 		save(t, "a.zip", "PK"):                         "zip",
 		save(t, "a.doc", "x"):                          "must end in",

@@ -2,6 +2,9 @@ package dataset
 
 import (
 	"slices"
+	"strings"
+
+	"golang.org/x/text/unicode/norm"
 
 	"karl/query"
 )
@@ -89,18 +92,23 @@ func named(q Question, reply Reply) []query.Term {
 	if q.SPARQL != "" || q.Query != nil {
 		return reply.Answers
 	}
-	gold := map[query.Term]bool{}
+	gold, byName := map[query.Term]bool{}, map[string]query.Term{}
 	for _, t := range q.Answers {
-		gold[t] = true
+		if gold[t] = true; t == query.Literal(t.Value, "") {
+			byName[plainName(t.Value)] = t
+		}
 	}
 	answers := slices.Clone(reply.Answers)
 	for i, t := range answers {
-		if label := query.Literal(reply.Labels[t], ""); label.Value != "" && !gold[t] && gold[label] {
-			answers[i] = label
+		if name, ok := byName[plainName(reply.Labels[t])]; ok && name.Value != "" && !gold[t] {
+			answers[i] = name
 		}
 	}
 	return answers
 }
+
+// plainName gives a name one spelling of its accents and its spaces.
+func plainName(name string) string { return norm.NFC.String(strings.Join(strings.Fields(name), " ")) }
 
 // items holds what the query scores compare.
 type items struct {

@@ -86,6 +86,15 @@ func TestLabelsMatchOnlyWithoutAGoldQuery(t *testing.T) {
 	}
 }
 
+func TestNamesMatchHoweverTyped(t *testing.T) {
+	reply := dataset.Reply{Answers: []query.Term{dbr("Q1")}, Labels: map[query.Term]string{dbr("Q1"): "São Paulo"}}
+	for name, want := range map[string]bool{"Sa\u0303o Paulo": true, "São\u00a0Paulo": true, "São  Paulo": true, "Sao Paulo": false} {
+		if r := dataset.Score(dataset.Question{Answers: []query.Term{text(name)}, HasAnswers: true}, reply); r.Hit != want {
+			t.Errorf("%+q: want a match = %t", name, want)
+		}
+	}
+}
+
 func TestQueryScores(t *testing.T) {
 	q := dataset.Question{Query: parse(t, `SELECT ?x { ?x a dbo:Film ; dbo:director dbr:A }`)}
 	got := dataset.Score(q, dataset.Reply{Query: parse(t, `SELECT ?y { ?y a/rdfs:subClassOf* dbo:Film . dbr:A dbo:director ?y ; dbo:spouse ?z }`)})

@@ -1,6 +1,8 @@
 package dataset
 
 import (
+	"cmp"
+	"encoding/csv"
 	"errors"
 	"fmt"
 	"path/filepath"
@@ -15,6 +17,7 @@ import (
 var (
 	topicMark = regexp.MustCompile(`\[(.+)\]`)
 	hopsMark  = regexp.MustCompile(`(?i)(?:^|[^0-9])([1-9])[-_]?hop`)
+	header    = regexp.MustCompile(`(?i)^questions? answers?( paths?)?$`)
 )
 
 // readTabbed reads a question from each line, in MetaQA's form or in PathQuestion's. Topics and answers are names,
@@ -25,27 +28,65 @@ func readTabbed(path string) ([]Question, error) {
 		return nil, err
 	}
 	var questions []Question
-	hops := hopsOf(path)
+	hops, firstLine := hopsOf(path), 0
 	for i, line := range lines {
-		if strings.TrimSpace(line) == "" {
+		cells := cellsOf(line)
+		if len(cells) == 0 || questions == nil && header.MatchString(strings.TrimSpace(strings.Join(cells, " "))) {
 			continue
 		}
-		text, rest, tabbed := strings.Cut(line, "\t")
-		q := Question{ID: strconv.Itoa(len(questions) + 1), Text: strings.TrimSpace(text), HasAnswers: true, Hops: hops}
-		switch cells := strings.Split(strings.TrimSpace(rest), "\t"); {
-		case tabbed && q.Text != "" && len(cells) == 1:
-			q.readMetaQA(cells[0])
-		case q.Text != "" && len(cells) == 2 && strings.Contains(cells[1], "#"):
-			err = q.readPathQuestion(cells[0], cells[1])
+		q := Question{ID: strconv.Itoa(len(questions) + 1), Text: cells[0], HasAnswers: true, Hops: hops}
+		switch rest := slices.DeleteFunc(cells[1:], func(cell string) bool { return cell == "" }); {
+		case q.Text != "" && len(cells) > 1 && len(rest) <= 1:
+			q.readMetaQA(lineAt(rest, 0))
+		case q.Text != "" && len(rest) == 2 && strings.Contains(rest[1], "#"):
+			err = q.readPathQuestion(rest[0], rest[1])
 		default:
 			err = errors.New(`expected a question, one tab, and answers with "|" between them`)
 		}
 		if err != nil {
 			return nil, fmt.Errorf("line %d: %w", i+1, err)
 		}
-		questions = append(questions, q)
+		questions, firstLine = append(questions, q), cmp.Or(firstLine, i+1)
+	}
+	if startsWithTitle(questions) {
+		return nil, fmt.Errorf("line %d: %.60q has no [topic], as the questions below it do: mark its topic, or remove it if it is a title",
+			firstLine, questions[0].Text)
+	}
+	if len(questions) > 1 && !slices.ContainsFunc(questions, inOrder) {
+		return nil, fmt.Errorf("line %d: the [topic] is after the tab: put the questions in the first column", firstLine)
 	}
 	return questions, nil
+}
+
+// inOrder reports whether a question and its answers seem to be in their own columns.
+func inOrder(q Question) bool {
+	return q.Topic != "" || len(q.Answers) == 0 || !topicMark.MatchString(q.Answers[0].Value)
+}
+
+// cellsOf cuts a line at its tabs, and undoes a spreadsheet's quotes. It returns nil where every cell is empty.
+func cellsOf(line string) []string {
+	cells := strings.Split(line, "\t")
+	if strings.Contains(line, `"`) {
+		row := csv.NewReader(strings.NewReader(line))
+		row.Comma = '\t'
+		if unquoted, err := row.Read(); err == nil { // else the quotes are part of the text
+			cells = unquoted
+		}
+	}
+	for i := range cells {
+		cells[i] = strings.TrimSpace(cells[i])
+	}
+	if strings.Join(cells, "") == "" {
+		return nil
+	}
+	return cells
+}
+
+// startsWithTitle reports whether only a few rows at the top lack a topic.
+func startsWithTitle(questions []Question) bool {
+	marked := slices.IndexFunc(questions, func(q Question) bool { return q.Topic != "" })
+	return marked > 0 && marked < len(questions)-marked &&
+		!slices.ContainsFunc(questions[marked:], func(q Question) bool { return q.Topic == "" })
 }
 
 // hopsOf returns the number of hops that the name of a file or of the two folders above it gives, as MetaQA's
@@ -75,13 +116,13 @@ func (q *Question) readMetaQA(answers string) {
 
 // readPathQuestion reads "answer(answer/answer/)" and "topic#relation#entity#…#<end>#answer".
 func (q *Question) readPathQuestion(answers, path string) error {
-	steps := strings.Split(strings.TrimSpace(path), "#")
+	steps := strings.Split(path, "#")
 	if end := slices.Index(steps, "<end>"); end > 0 {
 		steps = steps[:end]
 	}
-	all, ok := strings.CutPrefix(strings.TrimSpace(answers), steps[len(steps)-1]+"(")
+	all, ok := strings.CutPrefix(answers, steps[len(steps)-1]+"(")
 	if !ok {
-		_, all, ok = strings.Cut(strings.TrimSpace(answers), "(")
+		_, all, ok = strings.Cut(answers, "(")
 	}
 	at := strings.Index(" "+q.Text+" ", " "+steps[0]+" ")
 	if at < 0 {
