@@ -31,6 +31,7 @@ post() { curl --silent --show-error --fail-with-body --header 'Content-Type: app
 [ -s "$top/licenses/INDEX.tsv" ] || fail "it lists no licences"
 [[ $("$top/bin/karl" ask "$question") == *Ottawa* ]] || fail "karl ask did not answer"
 
+touch serve.log # the loop below may read it before the server has started
 "$top/bin/karl" serve --addr 127.0.0.1:0 2>serve.log &
 server=$!
 trap 'kill "$server" 2>/dev/null && wait "$server"' EXIT
