@@ -53,18 +53,6 @@ func (r Results) terms() (terms []query.Term) {
 	return terms
 }
 
-func (t jsonTerm) term() query.Term {
-	switch {
-	case t.Type == "uri":
-		return query.IRI(t.Value)
-	case t.Type == "bnode":
-		return query.Term{Kind: query.KindBlank, Value: t.Value}
-	case t.Lang != "":
-		return query.Tagged(t.Value, t.Lang)
-	}
-	return query.Literal(t.Value, t.Datatype)
-}
+func (t jsonTerm) term() query.Term { return query.FromJSON(t.Type, t.Value, t.Datatype, t.Lang) }
 
-var termTypes = map[query.Kind]string{query.KindIRI: "uri", query.KindBlank: "bnode", query.KindLiteral: "literal"}
-
-func toJSON(t query.Term) jsonTerm { return jsonTerm{termTypes[t.Kind], t.Value, t.Datatype, t.Lang} }
+func toJSON(t query.Term) jsonTerm { return jsonTerm{t.Kind.JSONType(), t.Value, t.Datatype, t.Lang} }

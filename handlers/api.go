@@ -11,7 +11,6 @@ import (
 
 	"karl/answer"
 	"karl/graph"
-	"karl/query"
 	"karl/rewards"
 )
 
@@ -127,12 +126,9 @@ func NewReply(a *answer.Answer) Reply {
 	return reply
 }
 
-// termTypes are the names that SPARQL's JSON results give the kinds of term.
-var termTypes = map[query.Kind]string{query.KindIRI: "uri", query.KindLiteral: "literal", query.KindBlank: "bnode"}
-
 func newValue(v graph.Value) value {
 	t := v.Term
-	return value{Type: termTypes[t.Kind], Value: t.Value, Label: v.Label, Datatype: t.Datatype, Lang: t.Lang}
+	return value{Type: t.Kind.JSONType(), Value: t.Value, Label: v.Label, Datatype: t.Datatype, Lang: t.Lang}
 }
 
 func newReading(r answer.Reading) reading {

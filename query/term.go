@@ -16,6 +16,24 @@ const (
 	KindBlank
 )
 
+var jsonTypes = [...]string{KindIRI: "uri", KindLiteral: "literal", KindBlank: "bnode"}
+
+// JSONType returns the name that SPARQL's JSON results give the kind.
+func (k Kind) JSONType() string { return jsonTypes[k] }
+
+// FromJSON returns a term of SPARQL's JSON results. Any type but "uri" and "bnode" is taken for a literal's.
+func FromJSON(jsonType, value, datatype, lang string) Term {
+	switch {
+	case jsonType == KindIRI.JSONType():
+		return IRI(value)
+	case jsonType == KindBlank.JSONType():
+		return Term{Kind: KindBlank, Value: value}
+	case lang != "":
+		return Tagged(value, lang)
+	}
+	return Literal(value, datatype)
+}
+
 // Term is an RDF term or a query variable. It is comparable, so it can key a map.
 type Term struct {
 	Kind Kind

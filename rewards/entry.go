@@ -53,8 +53,6 @@ type Value struct {
 	Lang     string `json:"lang,omitempty"`
 }
 
-var termTypes = map[query.Kind]string{query.KindIRI: "uri", query.KindLiteral: "literal", query.KindBlank: "bnode"}
-
 // Values returns the first MaxAnswers values as they are logged.
 func Values(values []graph.Value) []Value {
 	logged := make([]Value, min(len(values), MaxAnswers))
@@ -66,18 +64,10 @@ func Values(values []graph.Value) []Value {
 }
 
 func valueOf(t query.Term) Value {
-	return Value{Type: termTypes[t.Kind], Value: t.Value, Datatype: t.Datatype, Lang: t.Lang}
+	return Value{Type: t.Kind.JSONType(), Value: t.Value, Datatype: t.Datatype, Lang: t.Lang}
 }
 
-func (v Value) term() query.Term {
-	t := query.Term{Value: v.Value, Datatype: v.Datatype, Lang: v.Lang}
-	for kind, name := range termTypes {
-		if name == v.Type {
-			t.Kind = kind
-		}
-	}
-	return t
-}
+func (v Value) term() query.Term { return query.FromJSON(v.Type, v.Value, v.Datatype, v.Lang) }
 
 // asJSON returns a list as a column holds it: NULL for nil.
 func asJSON[T any](list []T) *string {

@@ -25,12 +25,12 @@ func (s OxigraphStore) Optimize(ctx context.Context) error {
 
 // Serve starts a server on the database.
 func (s OxigraphStore) Serve(ctx context.Context) (server Server, err error) {
-	addresses, err := FreeAddresses(1)
+	addresses, err := freeAddresses(1)
 	if err != nil {
 		return server, err
 	}
 	server.URL = "http://" + addresses[0] + "/query"
 	cmd := command(ctx, "oxigraph", "serve", "--location", string(s), "--bind", addresses[0])
-	server.Stop, err = Start(cmd, server.URL+emptyQuery, os.Kill)
+	server.Stop, err = start(cmd, server.URL+emptyQuery, os.Kill)
 	return server, err
 }

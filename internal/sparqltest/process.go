@@ -28,8 +28,8 @@ func command(ctx context.Context, name string, args ...string) *exec.Cmd {
 	return cmd
 }
 
-// FreeAddresses returns n loopback addresses that nothing listens on.
-func FreeAddresses(n int) (addresses []string, err error) {
+// freeAddresses returns n loopback addresses that nothing listens on.
+func freeAddresses(n int) (addresses []string, err error) {
 	for range n {
 		listener, err := net.Listen("tcp", "127.0.0.1:0")
 		if err != nil {
@@ -41,8 +41,8 @@ func FreeAddresses(n int) (addresses []string, err error) {
 	return addresses, nil
 }
 
-// Start starts a server and waits until url answers. Its stop sends the server a signal and waits for it to end.
-func Start(cmd *exec.Cmd, url string, signal os.Signal) (stop func(), err error) {
+// start runs a server and waits until url answers. Its stop sends the server a signal and waits for it to end.
+func start(cmd *exec.Cmd, url string, signal os.Signal) (stop func(), err error) {
 	log, err := os.CreateTemp("", "server-*.log")
 	if err != nil {
 		return nil, err

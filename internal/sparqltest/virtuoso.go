@@ -36,7 +36,7 @@ type VirtuosoServer struct {
 
 // StartVirtuoso starts an empty server in dir, with so many buffers of 8 KB, that may read the given RDF files.
 func StartVirtuoso(ctx context.Context, dir string, buffers int, files []string) (v VirtuosoServer, err error) {
-	addresses, err := FreeAddresses(2)
+	addresses, err := freeAddresses(2)
 	if err != nil {
 		return v, err
 	}
@@ -54,7 +54,7 @@ func StartVirtuoso(ctx context.Context, dir string, buffers int, files []string)
 	}
 	cmd := command(ctx, "virtuoso-t", "-f", "-c", "virtuoso.ini")
 	cmd.Dir = dir
-	v.Stop, err = Start(cmd, v.URL+emptyQuery, os.Kill)
+	v.Stop, err = start(cmd, v.URL+emptyQuery, os.Kill)
 	return v, err
 }
 
