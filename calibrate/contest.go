@@ -54,12 +54,13 @@ func (r *run) contest(ctx context.Context, old *candidate, now *Snapshot) (winne
 	if err != nil {
 		return nil, err
 	}
-	return r.judge(ctx, e, old, carried, t)
+	return r.judge(ctx, e, old, carried, t, now)
 }
 
 // judge is the gate. After a rename the trained model has to match the carried one too, so that what the renames gain
-// does not hide what training lost. If it does not, the carried one may go live in its place.
-func (r *run) judge(ctx context.Context, e exam, old, carried *candidate, t trained) (winner []byte, err error) {
+// does not hide what training lost. If it does not, the carried one may go live in its place, and the feedback is
+// then still to be learned.
+func (r *run) judge(ctx context.Context, e exam, old, carried *candidate, t trained, now *Snapshot) (winner []byte, err error) {
 	r.begin(StageGate, "scoring")
 	for _, c := range []*candidate{old, carried, t.candidate} {
 		if err := r.grade(ctx, "scoring model "+c.Model.Version, c.Service, c.grades, e.all()); err != nil {
@@ -73,7 +74,7 @@ func (r *run) judge(ctx context.Context, e exam, old, carried *candidate, t trai
 		r.report.Promote, r.report.Verdict = true, "The new model is no worse than the old one."
 	case carried != old && objection(untrained) == "":
 		r.report.Promote, r.report.Verdict = true, "The new model has the renames and nothing else. The trained one is refused: "+why+"."
-		chosen, scores, r.report.Training = carried, untrained, Training{}
+		chosen, scores, r.report.Training, now.Learned = carried, untrained, Training{}, r.Before.Learned
 	default:
 		r.report.Verdict = "The new model is refused: " + why + "."
 	}

@@ -143,14 +143,30 @@ func TestPoisonedFeedbackFailsTheGateOnAnEndpoint(t *testing.T) {
 	}
 }
 
+// misfits returns feedback whose queries belong to other questions.
+func misfits() []calibrate.Feedback {
+	feedback := about("Who is the mentor of %s?", "mentor", staff[:4]...)
+	for i, text := range []string{"Who works in Leeds?", "Who works in Porto?", "Who works in Graz?", "Whose mentor is Maria Keane?"} {
+		feedback[i].Text = text
+	}
+	return feedback
+}
+
 func TestQueriesThatBelongToOtherQuestionsFailTheGate(t *testing.T) {
 	in := firmInput(t, firm("manager", "office"))
-	in.Feedback, in.Synthetic = about("Who is the mentor of %s?", "mentor", staff[:4]...), 20
-	for i, text := range []string{"Who works in Leeds?", "Who works in Porto?", "Who works in Graz?", "Whose mentor is Maria Keane?"} {
-		in.Feedback[i].Text = text
-	}
+	in.Feedback, in.Synthetic = misfits(), 20
 	if report := must(calibrate.Run(t.Context(), in)).Report; report.Promote {
 		t.Errorf("got %+v", report)
+	}
+}
+
+func TestFeedbackThatIsRefusedAfterARenameIsStillToBeLearned(t *testing.T) {
+	in := firmInput(t, firm("manager", "P2"))
+	in.Before = must(calibrate.TakeSnapshot(t.Context(), indexTurtle(t, firm("manager", "office"))))
+	in.Feedback, in.Synthetic = misfits(), 20
+	result := must(calibrate.Run(t.Context(), in))
+	if r := result.Report; !r.Promote || !strings.Contains(r.Verdict, "the renames and nothing else") || result.Snapshot.Learned != "" {
+		t.Errorf("learned %q, with the report %+v", result.Snapshot.Learned, r)
 	}
 }
 
