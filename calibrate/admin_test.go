@@ -19,6 +19,7 @@ import (
 	"karl/internal/bert/berttest"
 	"karl/internal/postgres/pgtest"
 	"karl/kb"
+	"karl/models"
 	"karl/rewards"
 )
 
@@ -144,6 +145,17 @@ func TestNewFactsGoLiveWhenTheRunFails(t *testing.T) {
 	s.Admin = s.admin(s.db)
 	if job := s.perform(calibrate.Order{}); job.State != calibrate.Failed || job.Version == nil || s.liveID() != *job.Version {
 		t.Errorf("got %+v", job)
+	}
+}
+
+func TestAPinnedModelIsTrainedThoughTheLiveOneIsUpToDate(t *testing.T) {
+	s := newSite(t)
+	s.perform(factsOnly)
+	must(s.db.Exec(t.Context(), `UPDATE versions SET snapshot = (snapshot::jsonb || '{"learned": "all"}')::json`))
+	s.sources.Pinned, s.sources.Synthetic = models.KARL, 20
+	s.Admin = s.admin(s.db)
+	if job := s.perform(calibrate.Order{DryRun: true}); job.Report == nil || len(job.Report.Scores) == 0 {
+		t.Errorf("got %+v, with the report %+v", job, job.Report)
 	}
 }
 

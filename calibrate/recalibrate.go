@@ -87,6 +87,10 @@ func (c *claim) train(ctx context.Context, work, liveModel string, graphs answer
 		return err
 	}
 	defer in.Model.Close()
+	if in.Model.Version != liveModel { // it has not learned what the live one has
+		in.Before = new(*o.before)
+		in.Before.Learned = ""
+	}
 
 	result, err := Run(ctx, in)
 	if err != nil {
