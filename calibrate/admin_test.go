@@ -141,7 +141,9 @@ func TestNewFactsGoLiveWhenTheRunFails(t *testing.T) {
 	s := newSite(t)
 	s.perform(factsOnly)
 	s.write("directed_by", "Cy Moe")
-	s.sources.Pinned = []byte("not a model")
+	s.sources.Load = func(context.Context, string, []byte) (*answer.Model, error) {
+		return nil, errors.New("caf\xe9\x00 is no model")
+	}
 	s.Admin = s.admin(s.db)
 	if job := s.perform(calibrate.Order{}); job.State != calibrate.Failed || job.Version == nil || s.liveID() != *job.Version {
 		t.Errorf("got %+v", job)

@@ -136,7 +136,7 @@ const endJob = `UPDATE jobs SET ended = now(), progress = NULL, base = NULL, reg
 // end sets the last state of a job, unless that fails with ErrEnded.
 func (a *Admin) end(ctx context.Context, db postgres.Querier, id int64, state State, why string) error {
 	ended, err := postgres.Collect(ctx, db, pgx.RowTo[int64],
-		endJob+`state = $2, error = $3 WHERE id = $1 AND state IN ('queued', 'running') RETURNING id`, id, state, why)
+		endJob+`state = $2, error = $3 WHERE id = $1 AND state IN ('queued', 'running') RETURNING id`, id, state, postgres.Storable(why))
 	if len(ended) == 0 {
 		return cmp.Or(err, ErrEnded)
 	}

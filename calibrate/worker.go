@@ -83,7 +83,7 @@ func (a *Admin) supervise(ctx context.Context, id int64, perform Performer) erro
 
 // fail records why a job failed, unless it has ended. If that cannot be done, sweep does it later.
 func (a *Admin) fail(ctx context.Context, id int64, cause error) {
-	why := strings.ToValidUTF8(strings.ReplaceAll(cause.Error(), "\x00", ""), "")
+	why := cause.Error()
 	if ctx.Err() != nil {
 		why = interrupted
 	}

@@ -40,7 +40,7 @@ func (s *Store) Import(ctx context.Context, questions []dataset.Question, state 
 				right.answers[i] = valueOf(t)
 			}
 		}
-		text := strings.TrimSpace(storable(q.Text))
+		text := strings.TrimSpace(postgres.Storable(q.Text))
 		if !right.known() || text == "" {
 			continue
 		}

@@ -95,7 +95,7 @@ func (s *Store) insertReward(ctx context.Context, tx pgx.Tx, question uuid.UUID,
 		WITH earlier AS (UPDATE rewards SET state = 'replaced' WHERE question = $2 AND state = 'pending')
 		INSERT INTO rewards (graph, question, state, correct, comment, sparql, answers, r) VALUES ($1, $2, $3, $4, $5, $6, $7, $8)
 		RETURNING id`,
-		s.options.Graph, question, state, f.Correct, storable(f.Comment), right.sparql(), asJSON(right.answers), s.reward(decoded, right),
+		s.options.Graph, question, state, f.Correct, postgres.Storable(f.Comment), right.sparql(), asJSON(right.answers), s.reward(decoded, right),
 	).Scan(&id)
 	return id, err
 }
@@ -126,7 +126,7 @@ func (t truth) sparql() string {
 	if t.query == nil {
 		return ""
 	}
-	return storable(t.query.String())
+	return postgres.Storable(t.query.String())
 }
 
 func (c Correction) read() (t truth, err error) {

@@ -4,7 +4,6 @@ import (
 	"context"
 	"encoding/json"
 	"errors"
-	"strings"
 	"time"
 
 	"karl/internal/postgres"
@@ -101,7 +100,7 @@ func (s *Store) write(batch []Entry) error {
 	}
 	rows := make([]row, len(batch))
 	for i, e := range batch {
-		e.Question, e.SPARQL, e.Words = storable(e.Question), storable(e.SPARQL), storable(e.Words)
+		e.Question, e.SPARQL, e.Words = postgres.Storable(e.Question), postgres.Storable(e.SPARQL), postgres.Storable(e.Words)
 		rows[i] = row{e, asJSON(append([]Value{}, e.Answers...))}
 	}
 	data, err := json.Marshal(rows)
@@ -112,9 +111,4 @@ func (s *Store) write(batch []Entry) error {
 	defer cancel()
 	_, err = s.db.Exec(ctx, insertEntries, s.options.Graph, data)
 	return postgres.Classify(err)
-}
-
-// storable replaces what a text column cannot hold.
-func storable(text string) string {
-	return strings.ReplaceAll(strings.ToValidUTF8(text, "\uFFFD"), "\x00", "\uFFFD")
 }

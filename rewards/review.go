@@ -70,7 +70,7 @@ func (s *Store) Rewards(ctx context.Context, state State, page Page) ([]Item, er
 	return postgres.Collect(ctx, s.db, scanItem, `
 		SELECT `+itemColumns+`, w.id FROM rewards w JOIN questions q ON q.id = w.question
 		WHERE w.graph = $1 AND w.state = $2 AND w.id < $3 ORDER BY w.id DESC LIMIT $4`,
-		s.options.Graph, storable(string(state)), page.before(), page.size())
+		s.options.Graph, postgres.Storable(string(state)), page.before(), page.size())
 }
 
 // Questions lists the log and the imported questions, each with its latest reward.

@@ -101,3 +101,8 @@ func Collect[T any](ctx context.Context, db Querier, scan pgx.RowToFunc[T], sql 
 	list, err := pgx.CollectRows(rows, scan)
 	return list, Classify(err)
 }
+
+// Storable replaces what a text column cannot hold.
+func Storable(text string) string {
+	return strings.ReplaceAll(strings.ToValidUTF8(text, "\uFFFD"), "\x00", "\uFFFD")
+}
