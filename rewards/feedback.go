@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"regexp"
+	"slices"
 	"strings"
 	"time"
 	"unicode/utf8"
@@ -135,13 +136,12 @@ func (c Correction) read() (t truth, err error) {
 			return t, invalid("the query cannot be read: %v", err)
 		}
 	}
-	for _, text := range c.Answers {
+	answers := slices.DeleteFunc(slices.Clone(c.Answers), func(text string) bool { return strings.TrimSpace(text) == "" })
+	for _, text := range answers {
 		if utf8.RuneCountInString(text) > MaxText {
 			return t, invalid("an answer has at most %d characters", MaxText)
 		}
-		if text = strings.TrimSpace(text); text != "" {
-			t.answers = append(t.answers, valueOf(typed(text, len(c.Answers) == 1)))
-		}
+		t.answers = append(t.answers, valueOf(typed(strings.TrimSpace(text), len(answers) == 1)))
 	}
 	if len(t.answers) > MaxAnswers {
 		return t, invalid("a correction has at most %d answers; give the query for more", MaxAnswers)

@@ -126,6 +126,15 @@ func TestARightVerdictConfirmsTheQueryOrTheLackOfAnAnswer(t *testing.T) {
 	}
 }
 
+func TestYesBesideABlankLineIsStillYes(t *testing.T) {
+	ctx, s := t.Context(), open(t, pgtest.Open(t), "g")
+	id := must(s.Rate(ctx, rewards.Feedback{QuestionID: ask(s, "Is it cold?")}))
+	want(t, s.Approve(ctx, id, rewards.Correction{Answers: []string{"Yes ", " "}}), nil)
+	if got := must(s.Confirmed(ctx, rewards.Approved))[0].Answers; !cmp.Equal(got, []query.Term{query.Boolean(true)}) {
+		t.Errorf("got %+v", got)
+	}
+}
+
 func TestBadFeedbackIsRefused(t *testing.T) {
 	s := open(t, pgtest.Away(t), "g")
 	for name, f := range map[string]rewards.Feedback{
