@@ -76,7 +76,7 @@ func (a *Admin) keepSnapshot(ctx context.Context, db postgres.Querier, v Version
 // survey takes the first snapshot of a graph that has no index, since its past cannot be read later. It tries until
 // one is stored.
 func (a *Admin) survey(ctx context.Context) {
-	for wait := time.Second; a.surveyOnce(ctx) != nil && pause(ctx, wait); {
+	for wait := time.Second; a.surveyOnce(ctx) != nil && postgres.Pause(ctx, wait); {
 		wait = min(2*wait, time.Hour)
 	}
 }

@@ -61,7 +61,7 @@ func (r *Replica) Follow(ctx context.Context) error {
 }
 
 func (r *Replica) follow(ctx context.Context) {
-	for wait := pollEvery; pause(ctx, wait); {
+	for wait := pollEvery; postgres.Pause(ctx, wait); {
 		switch err := r.catchUp(ctx); {
 		case err == nil || ctx.Err() != nil:
 			wait = pollEvery

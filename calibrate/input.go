@@ -35,6 +35,7 @@ type Stage string
 
 // The stages, in order.
 const (
+	StageIndex   Stage = "index"   // read the graph, which a job does before Run
 	StageCompare Stage = "compare" // find what changed in the schema
 	StageReplay  Stage = "replay"  // run the confirmed questions again
 	StageTune    Stage = "tune"    // train the new model

@@ -41,9 +41,6 @@ const (
 // Active reports whether a job in this state has yet to end.
 func (s State) Active() bool { return s == Queued || s == Running }
 
-// StageIndex is a job's stage before those of a run.
-const StageIndex Stage = "index"
-
 // Job is one recalibration.
 type Job struct {
 	ID int64 `json:"id"`
@@ -135,12 +132,11 @@ const endJob = `UPDATE jobs SET ended = now(), progress = NULL, base = NULL, reg
 
 // end sets the last state of a job, unless that fails with ErrEnded.
 func (a *Admin) end(ctx context.Context, db postgres.Querier, id int64, state State, why string) error {
-	ended, err := postgres.Collect(ctx, db, pgx.RowTo[int64],
-		endJob+`state = $2, error = $3 WHERE id = $1 AND state IN ('queued', 'running') RETURNING id`, id, state, postgres.Storable(why))
-	if len(ended) == 0 {
-		return cmp.Or(err, ErrEnded)
+	ended, err := db.Exec(ctx, endJob+`state = $2, error = $3 WHERE id = $1 AND state IN ('queued', 'running')`, id, state, postgres.Storable(why))
+	if err == nil && ended.RowsAffected() == 0 {
+		return ErrEnded
 	}
-	return nil
+	return postgres.Classify(err)
 }
 
 // jobLocks is the class of the advisory locks that workers hold on their jobs.

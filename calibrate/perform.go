@@ -89,7 +89,7 @@ func (a *Admin) hold(ctx context.Context, id int64) (*pgx.Conn, error) {
 
 // beat stores the progress until ctx is done, or returns why the job is no longer this process's.
 func (c *claim) beat(ctx context.Context, conn *pgx.Conn) error {
-	for pause(ctx, pollEvery) {
+	for postgres.Pause(ctx, pollEvery) {
 		// A canceled query would close the connection, and so free the lock before the job has ended.
 		call, cancel := context.WithTimeout(context.WithoutCancel(ctx), patience)
 		updated, err := conn.Exec(call, `UPDATE jobs SET progress = $2 WHERE id = $1 AND state = 'running'`, c.id, c.progress.Load())

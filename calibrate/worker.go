@@ -14,6 +14,7 @@ import (
 	"github.com/riverqueue/river/riverdriver/riverpgxv5"
 	"github.com/zeebo/xxh3"
 
+	"karl/internal/postgres"
 	"karl/rewards"
 )
 
@@ -48,7 +49,7 @@ func (a *Admin) work(ctx context.Context, queue string, perform Performer) {
 		JobTimeout: maxJobTime, RescueStuckJobsAfter: maxJobTime + time.Hour,
 		Logger: slog.New(slog.DiscardHandler), // it would report an outage several times a second
 	}
-	for ok := true; ok; ok = pause(ctx, time.Second) {
+	for ok := true; ok; ok = postgres.Pause(ctx, time.Second) {
 		client, err := river.NewClient(riverpgxv5.New(a.db), config)
 		if err == nil {
 			err = client.Start(ctx)
@@ -115,7 +116,7 @@ func (a *Admin) RunHere(ctx context.Context, order Order, perform Performer, sho
 
 // Watch shows a job a few times a second while it is active, and returns it once it has ended.
 func (a *Admin) Watch(ctx context.Context, id int64, show func(Job)) (Job, error) {
-	for seen := time.Now(); ; pause(ctx, pollEvery) {
+	for seen := time.Now(); ; postgres.Pause(ctx, pollEvery) {
 		job, err := a.Job(ctx, id)
 		switch {
 		case err == nil && job.State.Active():
@@ -124,15 +125,5 @@ func (a *Admin) Watch(ctx context.Context, id int64, show func(Job)) (Job, error
 		case !errors.Is(err, rewards.ErrUnavailable) || ctx.Err() != nil || time.Since(seen) > patience:
 			return job, err
 		}
-	}
-}
-
-// pause reports whether some time passed before the context was done.
-func pause(ctx context.Context, d time.Duration) bool {
-	select {
-	case <-ctx.Done():
-		return false
-	case <-time.After(d):
-		return true
 	}
 }

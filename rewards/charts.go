@@ -12,8 +12,7 @@ import (
 	"karl/internal/postgres"
 )
 
-// MaxPoints is the most points that a chart has.
-const MaxPoints = 1000
+const maxPoints = 1000 // of a chart
 
 // Point sums up one step of time.
 type Point struct {
@@ -32,8 +31,8 @@ type Point struct {
 // Chart returns the last n steps up to now, the oldest first, empty ones too. A step is a whole number of hours, and
 // days start at midnight UTC. It may fail with ErrInvalid.
 func (s *Store) Chart(ctx context.Context, step time.Duration, n int) ([]Point, error) {
-	if step <= 0 || step%time.Hour != 0 || step > 31*24*time.Hour || n < 1 || n > MaxPoints {
-		return nil, invalid("a chart has 1 to %d steps of whole hours, each of 31 days at most", MaxPoints)
+	if step <= 0 || step%time.Hour != 0 || step > 31*24*time.Hour || n < 1 || n > maxPoints {
+		return nil, invalid("a chart has 1 to %d steps of whole hours, each of 31 days at most", maxPoints)
 	}
 	start := time.Now().UTC().Truncate(step).Add(-time.Duration(n-1) * step)
 	points := make([]Point, n)

@@ -24,7 +24,7 @@ func (s *Store) Delete(ctx context.Context, questionID string) error {
 }
 
 func (s *Store) expireOften(ctx context.Context) {
-	for ok := true; ok; ok = sleep(ctx, min(max(s.options.Keep/10, time.Second), time.Minute)) {
+	for ok := true; ok; ok = postgres.Pause(ctx, min(max(s.options.Keep/10, time.Second), time.Minute)) {
 		if err := s.expire(ctx); err != nil && ctx.Err() == nil && !errors.Is(err, ErrUnavailable) {
 			s.options.Log.Error("old questions were not removed", "error", err)
 		}

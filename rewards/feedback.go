@@ -65,7 +65,7 @@ func (s *Store) Rate(ctx context.Context, f Feedback) (id int64, err error) {
 		if !errors.Is(err, ErrNotFound) || time.Now().After(giveUp) {
 			return id, err
 		}
-		sleep(ctx, pause)
+		postgres.Pause(ctx, pause)
 	}
 }
 

@@ -39,7 +39,7 @@ func (s *Store) writeLog(ctx context.Context) {
 			s.options.Log.Warn("the question log waits for the database", "error", err)
 		}
 		for errors.Is(err, ErrUnavailable) && ctx.Err() == nil {
-			sleep(ctx, retryTime)
+			postgres.Pause(ctx, retryTime)
 			err = s.write(batch)
 		}
 		if err == nil {
@@ -61,7 +61,7 @@ func (s *Store) gather(ctx context.Context) (batch []Entry) {
 	case <-ctx.Done():
 	}
 	if len(s.waiting) < maxBatch {
-		sleep(ctx, gatherTime)
+		postgres.Pause(ctx, gatherTime)
 	}
 	for len(batch) < maxBatch && len(s.waiting) > 0 {
 		batch = append(batch, <-s.waiting)

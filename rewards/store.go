@@ -68,13 +68,3 @@ func (s *Store) Close() {
 	s.stop()
 	s.running.Wait()
 }
-
-// sleep reports whether a pause ended before the context did.
-func sleep(ctx context.Context, pause time.Duration) bool {
-	select {
-	case <-ctx.Done():
-		return false
-	case <-time.After(pause):
-		return true
-	}
-}

@@ -80,10 +80,8 @@ func (s *Server) watch(ctx context.Context, log *slog.Logger, failure error) {
 		if failure != nil {
 			pause = 10 * time.Second
 		}
-		select {
-		case <-ctx.Done():
+		if !Pause(ctx, pause) {
 			return
-		case <-time.After(pause):
 		}
 		if s.alive() {
 			continue
