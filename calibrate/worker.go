@@ -23,6 +23,8 @@ const (
 	pollEvery  = 250 * time.Millisecond
 	// patience is how long a watcher waits for a database that is away.
 	patience = time.Minute
+	// callTime bounds a call to the database that nobody waits for.
+	callTime = 5 * time.Second
 )
 
 type jobArgs struct {
