@@ -1,13 +1,11 @@
 package main
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"fmt"
 	"io"
 	"os"
-	"path/filepath"
 	"slices"
 	"strings"
 	"text/tabwriter"
@@ -18,12 +16,8 @@ import (
 )
 
 type trainGFCCmd struct {
-	localFlags
+	trainFlags
 	Questions []string `arg:"" help:"Files of questions with their topics and answers: MetaQA, PathQuestion or WebQSP."`
-	Out       string   `required:"" placeholder:"FILE" help:"The model file to write."`
-	Dev       []string `placeholder:"FILE" sep:"none" help:"Questions to choose the epoch by; may be repeated."`
-	Work      string   `placeholder:"DIR" help:"Folder for checkpoints. Default: training, in the data folder."`
-	Seed      uint64   `default:"1" help:"The same seed and data give the same model."`
 	Encoder   string   `default:"gru" placeholder:"NAME" help:"gru (the default), or a BERT checkpoint: its name on the Hugging Face hub, or a folder."`
 	Width     int      `default:"64" help:"The size of the model's vectors."`
 	Hops      int      `help:"The length of the longest path. Default: the most that a question has, or 2 where none says."`
@@ -47,7 +41,7 @@ func (c trainGFCCmd) Validate() error {
 func (c trainGFCCmd) Run(ctx context.Context) (err error) {
 	o := paper.Options{
 		Settings: paper.Settings{Encoder: c.Encoder, Width: c.Width, Hops: c.Hops, Epochs: c.Epochs, Rate: c.Rate, Seed: c.Seed},
-		Work:     cmp.Or(c.Work, filepath.Join(c.DataDir, "training")), Out: c.Out, Log: os.Stderr,
+		Work:     c.work(), Out: c.Out, Log: os.Stderr,
 	}
 	if strings.EqualFold(c.Encoder, "gru") {
 		o.Encoder = ""
@@ -110,16 +104,4 @@ func (c evalCmd) runPaper(ctx context.Context, questions []dataset.Question, out
 	printScores(w, report.Summary)
 	fmt.Fprintf(w, "Questions a second\t%.0f\n", report.Speed)
 	return w.Flush()
-}
-
-func loadQuestions(paths []string) ([]dataset.Question, error) {
-	var all []dataset.Question
-	for _, path := range paths {
-		questions, err := dataset.Load(path)
-		if err != nil {
-			return nil, err
-		}
-		all = append(all, questions...)
-	}
-	return all, nil
 }

@@ -5,7 +5,6 @@ import (
 	"errors"
 	"fmt"
 	"net/url"
-	"os"
 	"path/filepath"
 	"regexp"
 	"slices"
@@ -63,19 +62,4 @@ func digest(parts []string) string {
 
 func (f sourceFlags) shelf() calibrate.Shelf {
 	return calibrate.Shelf(filepath.Join(f.DataDir, "graphs", f.name()))
-}
-
-// modelPath returns the file that --model stands for, or "shipped".
-func (f sourceFlags) modelPath() (string, error) {
-	if f.Model == "live" {
-		version, err := f.shelf().LiveModel()
-		if version == "" {
-			return "shipped", err
-		}
-		return f.shelf().ModelPath(version), nil
-	}
-	if _, err := os.Stat(f.shelf().ModelPath(f.Model)); err == nil && plainName.MatchString(f.Model) {
-		return f.shelf().ModelPath(f.Model), nil
-	}
-	return f.Model, nil
 }

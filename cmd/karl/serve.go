@@ -15,11 +15,9 @@ import (
 	"github.com/alecthomas/kong"
 
 	"karl/calibrate"
-	"karl/glove"
 	"karl/graph"
 	"karl/handlers"
 	"karl/rewards"
-	"karl/vectorspace"
 	"karl/web"
 )
 
@@ -61,7 +59,7 @@ func (c serveCmd) Run(ctx context.Context, command *kong.Context, out io.Writer)
 	if err := cmp.Or(config.Check(), c.checkName()); err != nil {
 		return err
 	}
-	space, err := c.rewardSpace(ctx)
+	space, err := c.rewardSpace(ctx, c.Reward)
 	if err != nil {
 		return err
 	}
@@ -126,14 +124,6 @@ func (c serveCmd) backend(db *database, r *calibrate.Replica) handlers.Backend {
 		}
 	}
 	return b
-}
-
-func (c serveCmd) rewardSpace(ctx context.Context) (*vectorspace.Space, error) {
-	if c.Reward == "" {
-		return vectorspace.Plain(), nil
-	}
-	vectors, err := glove.Load(ctx, c.Reward, filepath.Join(c.DataDir, "glove"), os.Stderr)
-	return vectorspace.New(vectors), err
 }
 
 // title is what the page calls the graph. It shows no folder of the server's.

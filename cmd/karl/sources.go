@@ -5,15 +5,14 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
-	"strings"
 	"time"
 
 	"karl/answer"
 	"karl/endpoint"
-	"karl/internal/bert"
-	"karl/internal/torch"
+	"karl/glove"
 	"karl/kb"
 	"karl/models"
+	"karl/vectorspace"
 )
 
 // dataFlags say where karl keeps what it downloads and indexes.
@@ -23,6 +22,15 @@ type dataFlags struct {
 }
 
 func (f dataFlags) kbOptions() kb.Options { return kb.Options{Skip: f.SkipBroken, Progress: os.Stderr} }
+
+// rewardSpace loads the GloVe vectors that --reward names. With none, words are compared by their spelling.
+func (f dataFlags) rewardSpace(ctx context.Context, name string) (*vectorspace.Space, error) {
+	if name == "" {
+		return vectorspace.Plain(), nil
+	}
+	vectors, err := glove.Load(ctx, name, filepath.Join(f.DataDir, "glove"), os.Stderr)
+	return vectorspace.New(vectors), err
+}
 
 // localFlags name a local graph, and the device to run models on.
 type localFlags struct {
@@ -37,49 +45,6 @@ func (f localFlags) openKB(ctx context.Context) (*kb.KB, error) {
 		return kb.LoadBytes(ctx, models.SampleName, models.Sample, cache)
 	}
 	return kb.Load(ctx, f.Graph, cache, f.kbOptions())
-}
-
-// bertOptions keeps encoders in the user's cache whatever the data folder, since they are the same for every graph.
-func (f localFlags) bertOptions() (bert.Options, error) {
-	device, err := torch.ParseDevice(f.Device)
-	dir := filepath.Join(f.DataDir, "encoders")
-	if cache, missing := os.UserCacheDir(); missing == nil {
-		dir = filepath.Join(cache, "karl", "encoders")
-	}
-	return bert.Options{Cache: dir, Device: device, Progress: os.Stderr}, err
-}
-
-// modelFlags name a trained model.
-type modelFlags struct {
-	Model   string `default:"shipped" placeholder:"PATH" help:"A model file from karl train. Default: the shipped model."`
-	Encoder string `placeholder:"DIR" help:"A folder with the model's BERT checkpoint, in place of the download."`
-}
-
-func (f modelFlags) openModel(ctx context.Context, local localFlags) (*answer.Model, error) {
-	file, err := readModel(f.Model)
-	if err != nil {
-		return nil, err
-	}
-	return local.loadModel(ctx, f.Model, file, f.Encoder)
-}
-
-func readModel(path string) ([]byte, error) {
-	if path == "shipped" {
-		return models.KARL, nil
-	}
-	file, err := os.ReadFile(path)
-	if err != nil {
-		return nil, fmt.Errorf("model: %w", err)
-	}
-	return file, nil
-}
-
-func (f localFlags) loadModel(ctx context.Context, name string, file []byte, encoder string) (*answer.Model, error) {
-	options, err := f.bertOptions()
-	if err != nil {
-		return nil, err
-	}
-	return answer.LoadModel(ctx, name, file, encoder, options)
 }
 
 // sourceFlags name all that answers a question.
@@ -118,20 +83,6 @@ func (f sourceFlags) openEndpoint() (*endpoint.Client, error) {
 		URL: f.Endpoint, DefaultGraph: f.EndpointGraph, User: f.EndpointUser, Password: f.EndpointPassword,
 		Token: f.EndpointToken, Timeout: f.EndpointTimeout, NoCache: f.EndpointNoCache,
 	})
-}
-
-// answering loads a model to answer with. Of its parts, only the encoder is faster on a GPU.
-func (f sourceFlags) answering(ctx context.Context, name string, file []byte) (*answer.Model, error) {
-	options, err := f.bertOptions()
-	if err != nil {
-		return nil, err
-	}
-	options.EncoderOnly = strings.EqualFold(f.Device, "auto")
-	model, err := answer.LoadModel(ctx, name, file, f.Encoder, options)
-	if err == nil && f.Threshold != nil {
-		model.Ranker.Threshold = *f.Threshold
-	}
-	return model, err
 }
 
 // sources are a service and its endpoint, which may be nil. They stay open until the process ends.

@@ -9,11 +9,9 @@ import (
 
 	"karl/answer"
 	"karl/dataset"
-	"karl/glove"
 	"karl/internal/bert"
 	"karl/nl2sparql"
 	"karl/train"
-	"karl/vectorspace"
 )
 
 type trainCmd struct {
@@ -26,19 +24,38 @@ type trainCmd struct {
 // trainFlags are shared by the kinds of training.
 type trainFlags struct {
 	localFlags
-	Out       string   `required:"" placeholder:"FILE" help:"The model file to write."`
-	Dev       []string `placeholder:"FILE" sep:"none" help:"Questions to choose the epoch by and fit the confidence to; may be repeated."`
-	Work      string   `placeholder:"DIR" help:"Folder for checkpoints. Default: training, in the data folder."`
-	Seed      uint64   `default:"1" help:"The same seed and data give the same model."`
-	Synthetic int      `default:"42000" help:"How many questions to write from the graph."`
-	Worlds    int      `default:"150" help:"How many made-up graphs to train on too."`
-	Refusals  int      `default:"2000" help:"How many off-topic and foreign questions to write."`
+	Out  string   `required:"" placeholder:"FILE" help:"The model file to write."`
+	Dev  []string `placeholder:"FILE" sep:"none" help:"Questions to choose the epoch by and fit any confidence to; may be repeated."`
+	Work string   `placeholder:"DIR" help:"Folder for checkpoints. Default: training, in the data folder."`
+	Seed uint64   `default:"1" help:"The same seed and data give the same model."`
 }
 
-func (f trainFlags) options(ctx context.Context) (train.Options, error) {
-	o := train.Options{
+func (f trainFlags) work() string { return cmp.Or(f.Work, filepath.Join(f.DataDir, "training")) }
+
+func loadQuestions(paths []string) ([]dataset.Question, error) {
+	var all []dataset.Question
+	for _, path := range paths {
+		questions, err := dataset.Load(path)
+		if err != nil {
+			return nil, err
+		}
+		all = append(all, questions...)
+	}
+	return all, nil
+}
+
+// servedFlags are shared by the kinds that train the served model.
+type servedFlags struct {
+	trainFlags
+	Synthetic int `default:"42000" help:"How many questions to write from the graph."`
+	Worlds    int `default:"150" help:"How many made-up graphs to train on too."`
+	Refusals  int `default:"2000" help:"How many off-topic and foreign questions to write."`
+}
+
+func (f servedFlags) options(ctx context.Context) (o train.Options, err error) {
+	o = train.Options{
 		Synthetic: f.Synthetic, Worlds: f.Worlds, Refusals: f.Refusals, Seed: f.Seed,
-		Work: cmp.Or(f.Work, filepath.Join(f.DataDir, "training")), Out: f.Out, Log: os.Stderr,
+		Work: f.work(), Out: f.Out, Log: os.Stderr,
 	}
 	if min(f.Synthetic, f.Worlds, f.Refusals) < 0 {
 		return o, errors.New("a number of questions or graphs cannot be negative")
@@ -46,21 +63,16 @@ func (f trainFlags) options(ctx context.Context) (train.Options, error) {
 	if err := os.MkdirAll(filepath.Dir(f.Out), 0o755); err != nil {
 		return o, err
 	}
-	for _, path := range f.Dev {
-		questions, err := dataset.Load(path)
-		if err != nil {
-			return o, err
-		}
-		o.Dev = append(o.Dev, questions...)
+	if o.Dev, err = loadQuestions(f.Dev); err != nil {
+		return o, err
 	}
-	var err error
 	o.Graph, err = f.openKB(ctx)
 	return o, err
 }
 
 // lessonFlags say what a model is to learn from.
 type lessonFlags struct {
-	trainFlags
+	servedFlags
 	Questions []string `arg:"" optional:"" help:"Files of questions with their queries: QALD, LC-QuAD or NSpM."`
 	Templates string   `placeholder:"FILE" help:"DBNQA's templates, to fill in from the graph."`
 	Filled    int      `default:"2000" help:"How many templates to fill in."`
@@ -110,11 +122,9 @@ func (c trainKARLCmd) Run(ctx context.Context) error {
 	o.Config = nl2sparql.DefaultConfig()
 	o.Config.Fused = c.Fusion
 	if c.Reward != "" {
-		vectors, err := glove.Load(ctx, c.Reward, filepath.Join(c.DataDir, "glove"), os.Stderr)
-		if err != nil {
+		if o.Reward, err = c.rewardSpace(ctx, c.Reward); err != nil {
 			return err
 		}
-		o.Reward = vectorspace.New(vectors)
 	}
 	if o.From, o.Encoder, err = c.start(ctx); err != nil {
 		return err
@@ -139,8 +149,28 @@ func (c trainKARLCmd) start(ctx context.Context) (*answer.Model, *bert.Model, er
 	return nil, encoder, err
 }
 
+type trainFallbackCmd struct {
+	lessonFlags
+	modelFlags
+	Anew   bool    `help:"Replace the model's GFC, and do not go on from it."`
+	Epochs int     `default:"3" help:"Passes over the questions."`
+	Rate   float64 `default:"0.0015" help:"The highest learning rate."`
+}
+
+func (c trainFallbackCmd) Run(ctx context.Context) error {
+	o, err := c.lessons(ctx, c.Epochs, c.Rate)
+	if err != nil {
+		return err
+	}
+	if o.From, err = c.openModel(ctx, c.localFlags); err != nil {
+		return err
+	}
+	o.Encoder = o.From.BERT
+	return train.Fallback(ctx, o, c.Anew)
+}
+
 type trainConfidenceCmd struct {
-	trainFlags
+	servedFlags
 	modelFlags
 }
 
