@@ -21,11 +21,11 @@ type calibrateCmd struct {
 	Regression string `group:"Run" xor:"regression" placeholder:"FILE" help:"Questions on which the new model must be no worse. They are never trained on."`
 	Remote     bool   `group:"Run" help:"Have a running service or worker do it, with its own sources, and wait."`
 
-	Versions bool  `group:"Instead of a run" xor:"action,dry,import-only" help:"List the kept versions."`
-	Rollback bool  `group:"Instead of a run" xor:"action,dry,import-only" help:"Go back to the version before the live one."`
-	Activate int64 `group:"Instead of a run" xor:"action,dry,import-only" placeholder:"VERSION" help:"Make a kept version live."`
-	Cancel   bool  `group:"Instead of a run" xor:"action,dry,import-only" help:"Cancel the run that is queued or running."`
-	Worker   bool  `group:"Instead of a run" xor:"action,dry,import-only" help:"Do the runs that others order, until stopped."`
+	Versions bool   `group:"Instead of a run" xor:"action,dry,import-only" help:"List the kept versions."`
+	Rollback bool   `group:"Instead of a run" xor:"action,dry,import-only" help:"Go back to the version before the live one."`
+	Activate *int64 `group:"Instead of a run" xor:"action,dry,import-only" placeholder:"VERSION" help:"Make a kept version live."`
+	Cancel   bool   `group:"Instead of a run" xor:"action,dry,import-only" help:"Cancel the run that is queued or running."`
+	Worker   bool   `group:"Instead of a run" xor:"action,dry,import-only" help:"Do the runs that others order, until stopped."`
 
 	JSON bool `help:"Print JSON, as the admin API does."`
 	databaseFlags
@@ -40,7 +40,7 @@ func (c calibrateCmd) Run(ctx context.Context, command *kong.Context, out io.Wri
 	if c.PerformJob != 0 {
 		return c.performJob(ctx, out)
 	}
-	readsGraph := !c.Versions && !c.Rollback && c.Activate == 0 && !c.Cancel && !c.Remote || c.Worker
+	readsGraph := !c.Versions && !c.Rollback && c.Activate == nil && !c.Cancel && !c.Remote || c.Worker
 	if err := c.checkName(); err != nil && readsGraph {
 		return err
 	}
@@ -58,8 +58,8 @@ func (c calibrateCmd) Run(ctx context.Context, command *kong.Context, out io.Wri
 		return cancelJob(ctx, db.admin)
 	case c.Rollback:
 		_, err = db.admin.Rollback(ctx)
-	case c.Activate != 0:
-		_, err = db.admin.Activate(ctx, c.Activate)
+	case c.Activate != nil:
+		_, err = db.admin.Activate(ctx, *c.Activate)
 	case !c.Versions:
 		return c.recalibrate(ctx, db, inChild(command.Args), out)
 	}

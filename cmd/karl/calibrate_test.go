@@ -173,6 +173,11 @@ func TestServeWithPostgresAway(t *testing.T) {
 	karl(t, exitFailure, "calibrate", "--facts-only")
 }
 
+func TestActivatingVersionZeroIsNoRun(t *testing.T) {
+	pgtest.Server(t, filepath.Join(films(t), "postgres"))
+	karl(t, exitFailure, "calibrate", "--activate", "0")
+}
+
 func TestGraphNames(t *testing.T) {
 	name := func(endpoint string, paths ...string) string {
 		return sourceFlags{Endpoint: endpoint, localFlags: localFlags{Graph: paths}}.name()

@@ -43,6 +43,11 @@ type exitCode int
 
 func (c exitCode) Error() string { return fmt.Sprint("exit code ", int(c)) }
 
+// badFlag is the error for flags that parse but make no sense.
+type badFlag string
+
+func (b badFlag) Error() string { return string(b) }
+
 func main() {
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
 	context.AfterFunc(ctx, stop) // a second signal ends the process at once
@@ -77,7 +82,7 @@ func run(ctx context.Context, args []string, out io.Writer) int {
 	switch {
 	case ctx.Err() != nil:
 		return exitInterrupted
-	case errors.Is(err, answer.ErrBadQuestion), errors.Is(err, errNameAlone):
+	case errors.Is(err, answer.ErrBadQuestion), errors.As(err, new(badFlag)):
 		return exitUsage
 	case errors.Is(err, calibrate.ErrBusy):
 		return exitBusy

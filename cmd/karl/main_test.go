@@ -44,6 +44,13 @@ func TestAsk(t *testing.T) {
 	karl(t, exitFailure, "ask", "--graph", "missing.ttl", "why")
 }
 
+func TestBadTrainingFlags(t *testing.T) {
+	t.Setenv("KARL_DATA_DIR", t.TempDir())
+	for _, args := range []string{"karl --epochs=0", "karl --worlds=-1", "fallback --rate=NaN", "confidence"} {
+		karl(t, exitUsage, append(strings.Fields("train "+args), "--out", filepath.Join(t.TempDir(), "model"))...)
+	}
+}
+
 func TestIndexAURLAndEvaluateOnIt(t *testing.T) {
 	dir := t.TempDir()
 	t.Setenv("KARL_DATA_DIR", dir)

@@ -2,7 +2,6 @@ package main
 
 import (
 	"cmp"
-	"errors"
 	"fmt"
 	"net/url"
 	"path/filepath"
@@ -20,13 +19,11 @@ const sampleName = "sample"
 var (
 	plainName = regexp.MustCompile(`^[[:alnum:]][\w.-]{0,63}$`)
 	plainWord = regexp.MustCompile(`[[:alnum:]]{1,24}`)
-
-	errNameAlone = errors.New("--graph-name needs --graph or --endpoint, or the sample would be taken for that graph")
 )
 
 func (f sourceFlags) checkName() error {
 	if f.GraphName != "" && f.isSample() {
-		return errNameAlone
+		return badFlag("--graph-name needs --graph or --endpoint, or the sample would be taken for that graph")
 	}
 	return nil
 }

@@ -3,7 +3,6 @@ package main
 import (
 	"cmp"
 	"context"
-	"errors"
 	"os"
 	"path/filepath"
 
@@ -58,7 +57,7 @@ func (f servedFlags) options(ctx context.Context) (o train.Options, err error) {
 		Work: f.work(), Out: f.Out, Log: os.Stderr,
 	}
 	if min(f.Synthetic, f.Worlds, f.Refusals) < 0 {
-		return o, errors.New("a number of questions or graphs cannot be negative")
+		return o, badFlag("a number of questions or graphs cannot be negative")
 	}
 	if err := os.MkdirAll(filepath.Dir(f.Out), 0o755); err != nil {
 		return o, err
@@ -83,8 +82,8 @@ type lessonFlags struct {
 }
 
 func (c lessonFlags) lessons(ctx context.Context, epochs int, rate float64) (train.Options, error) {
-	if epochs < 1 || rate <= 0 || min(c.Chains, c.Filled, c.Swapped, c.Sample, c.PerWorld) < 0 {
-		return train.Options{}, errors.New("--epochs and --rate must be above 0, and no number of questions below it")
+	if epochs < 1 || !(rate > 0) || min(c.Chains, c.Filled, c.Swapped, c.Sample, c.PerWorld) < 0 {
+		return train.Options{}, badFlag("--epochs and --rate must be above 0, and no number of questions below it")
 	}
 	o, err := c.options(ctx)
 	if err != nil {
@@ -176,7 +175,7 @@ type trainConfidenceCmd struct {
 
 func (c trainConfidenceCmd) Run(ctx context.Context) error {
 	if len(c.Dev) == 0 {
-		return errors.New("--dev is needed: the questions to fit the confidence to")
+		return badFlag("--dev is needed: the questions to fit the confidence to")
 	}
 	o, err := c.options(ctx)
 	if err != nil {
