@@ -154,7 +154,7 @@ func TestAPinnedModelIsTrainedThoughTheLiveOneIsUpToDate(t *testing.T) {
 	s := newSite(t)
 	s.perform(factsOnly)
 	must(s.db.Exec(t.Context(), `UPDATE versions SET snapshot = (snapshot::jsonb || '{"learned": "all"}')::json`))
-	s.sources.Pinned, s.sources.Synthetic = models.KARL, 20
+	s.sources.Pinned, s.sources.Synthetic = models.KARL, 1 // which is raised to enough
 	s.Admin = s.admin(s.db)
 	if job := s.perform(calibrate.Order{DryRun: true}); job.Report == nil || len(job.Report.Scores) == 0 {
 		t.Errorf("got %+v, with the report %+v", job, job.Report)

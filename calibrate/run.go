@@ -49,7 +49,7 @@ func Run(ctx context.Context, in Input) (*Result, error) {
 	if r.report.Changes, err = Compare(ctx, r.graph, cmp.Or(in.Before, now), now); err != nil {
 		return nil, err
 	}
-	r.Synthetic = cmp.Or(in.Synthetic, worth(now))
+	r.Synthetic = max(cmp.Or(in.Synthetic, worth(now)), leastSynthetic)
 	if in.Before == nil {
 		r.notef("No earlier schema is known, so no change to it could be found.")
 	}

@@ -21,8 +21,9 @@ const (
 	// For so many of those there is one to score, one to fit the confidence to, and among all one to refuse.
 	examShare, refitShare, refusalShare = 5, 10, 16
 
-	leastExam = 60
-	perFocus  = 40 // the most questions that are written for each relation in focus
+	leastSynthetic = 20 // with fewer, none may be fit to train on
+	leastExam      = 60
+	perFocus       = 40 // the most questions that are written for each relation in focus
 )
 
 // worth returns how many questions to write from a graph: two for each fact, within limits.
