@@ -17,7 +17,7 @@ import (
 
 // bench is one run: its flags, and what its rows share.
 type bench struct {
-	Rows   []string `arg:"" optional:"" enum:"encoder,questions,indexing,queries,waits,endpoint,scale" default:"encoder,questions,indexing,queries,waits" help:"What to measure: ${enum} (default: ${default})."`
+	Rows   []string `arg:"" enum:"encoder,questions,indexing,queries,waits,endpoint,scale" help:"What to measure: ${enum}."`
 	Karl   string   `default:"bin/karl" type:"path" help:"The program to measure."`
 	Python string   `default:"python3" help:"The Python that has the peers."`
 	Data   string   `required:"" type:"existingdir" help:"The DBpedia slice's folder, with graph/ and answerable/."`

@@ -1,4 +1,5 @@
 # docs/benchmarks.md describes these. ROWS picks some of the benchmark's rows, as in: make bench ROWS=encoder
+ROWS  ?= encoder questions indexing queries waits
 PEERS := $(CACHE)/peers
 BENCH  = bin/bench --data "$(DBPEDIA)" --python "$(PEERS)/bin/python"
 
