@@ -3,7 +3,7 @@ package quant
 import "sync"
 
 // span is how a row of input was rounded: the byte b stands for least + b·step.
-type span struct{ least, step float32 }
+type span struct{ least, step float32 } //nolint:unused // the assembly writes and reads both
 
 // rounded is rows of input as bytes.
 type rounded struct {
