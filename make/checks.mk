@@ -18,7 +18,7 @@ fuzz: libtorch
 		-fuzztime $(FUZZ_TIME) -fuzzminimizetime 20x $(ARGS) &&) true
 
 race: libtorch postgres
-	go test -race -timeout 60m $(ARGS) ./web ./handlers ./rewards ./calibrate ./answer
+	go test -race -timeout 60m $(ARGS) ./web ./handlers ./rewards ./calibrate ./answer ./internal/quant
 
 schemathesis: build $(SCHEMATHESIS)
 	scripts/schemathesis.sh bin/karl "$(SCHEMATHESIS)" $(ARGS)

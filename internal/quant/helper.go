@@ -2,8 +2,8 @@ package quant
 
 import "sync/atomic"
 
-// Helper is a second core that takes part in packing and in products. It stays awake between them, since waking takes about as long
-// as one. It serves one caller at a time, who does all the work that it is too late for.
+// Helper is a second core that takes part in packing and in products. It stays awake between them, since waking
+// takes about as long as one. It serves one caller at a time, who does whatever work it comes too late for.
 type Helper struct {
 	job     atomic.Pointer[job]
 	stopped atomic.Bool

@@ -24,8 +24,8 @@ const (
 	Byte
 )
 
-// packing is a copy of a kept matrix in the layout of FBGEMM's kernels, or of quant's. A plain product copies its weights to such a
-// layout each time, which for the few rows of one question takes as long as the arithmetic.
+// packing is a copy of a kept matrix in the layout of FBGEMM's kernels, or of quant's. A plain product copies its
+// weights to such a layout each time, which for the few rows of one question takes as long as the arithmetic.
 type packing struct {
 	precision Precision
 	once      sync.Once
