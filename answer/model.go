@@ -168,7 +168,13 @@ func (m *Model) readHeader(data []byte) (*nn.File, error) {
 	if m.Version, err = file.Unseal(); err != nil {
 		return nil, err
 	}
-	return file, file.Get(headerEntry, &m.Header)
+	if err := file.Get(headerEntry, &m.Header); err != nil {
+		return nil, err
+	}
+	if m.Header.Translator.DecoderLayers < 1 { // no missing weight would show that
+		return nil, errors.New("its header gives the decoder no layer")
+	}
+	return file, nil
 }
 
 // Encode returns the model's file, with the label embeddings of the graph that it is likeliest to serve.

@@ -27,7 +27,8 @@ func FuzzModelFile(f *testing.F) {
 	f.Add(header, uint16(0), []byte{0xff, 0xff, 0xff})
 	f.Add(header, uint16(60000), []byte{0xff, 0x7f, 0xff, 0x7f})
 	f.Add(`{"Translator": {"Width": 8, "Heads": 0, "Inner": 8, "EncoderLayers": 1, "DecoderLayers": 1}}`, uint16(0), []byte{})
-	f.Add(`{"Translator": {"Width": -8, "Heads": 3, "EncoderLayers": 999999999}}`, uint16(0), []byte{})
+	f.Add(`{"Translator": {"Width": 8, "Heads": 2, "Inner": 8, "EncoderLayers": 1, "Fused": true}}`, uint16(0), []byte{})
+	f.Add(`{"Translator": {"Width": -8, "Heads": 3, "EncoderLayers": 999999999, "DecoderLayers": 1}}`, uint16(0), []byte{})
 
 	f.Fuzz(func(t *testing.T, header string, at uint16, patch []byte) {
 		file := must(nn.Decode(sound))
