@@ -56,12 +56,8 @@ func readReply(response *http.Response, maxBytes int64) (*reply, error) {
 		solution := make(row, len(bindings))
 		for variable, b := range bindings {
 			switch b.Type {
-			case "uri":
-				solution[variable] = query.IRI(b.Value)
-			case "bnode":
-				solution[variable] = query.Term{Kind: query.KindBlank, Value: b.Value}
-			case "literal", "typed-literal":
-				solution[variable] = literal(b.Value, b.DataType, b.Lang)
+			case "uri", "bnode", "literal", "typed-literal":
+				solution[variable] = spellBoolean(query.FromJSON(b.Type, b.Value, b.DataType, b.Lang))
 			default:
 				return nil, errNotResults
 			}
@@ -80,12 +76,12 @@ func hasBoolean(body []byte) bool {
 	return json.Unmarshal(body, &ask) == nil && ask.Boolean != nil
 }
 
-func literal(lexical, datatype, lang string) query.Term {
-	if lang != "" {
-		return query.Tagged(lexical, lang)
+// spellBoolean gives true and false for the 1 and 0 that Virtuoso writes, and any other term as it is.
+func spellBoolean(t query.Term) query.Term {
+	if t.Datatype == query.XSD+"boolean" {
+		if truth, err := strconv.ParseBool(t.Value); err == nil {
+			return query.Boolean(truth)
+		}
 	}
-	if truth, err := strconv.ParseBool(lexical); err == nil && datatype == query.XSD+"boolean" {
-		lexical = strconv.FormatBool(truth) // Virtuoso writes 1 and 0
-	}
-	return query.Literal(lexical, datatype)
+	return t
 }
