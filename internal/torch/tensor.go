@@ -17,8 +17,6 @@ type Tensor struct {
 // libtorch's codes for element types.
 const (
 	sameType  = -1
-	int8Type  = 1
-	int32Type = 3
 	int64Type = 4
 	halfType  = 5
 	floatType = 6
